@@ -1,0 +1,3 @@
+//! The trainer that `flight-sim train` starts.
+
+fn main() {}
