@@ -128,9 +128,12 @@ fn bad_pointers_lengths_and_call_orders_are_refused() {
             begin(Samples { start: good.start.add(1), ..good }, &info),
             Some(Cause::Misaligned)
         );
-        assert_eq!(cause(dropstone_begin_vectors(engine, &1, 1, 9)), Some(Cause::UnknownPurpose));
         assert_eq!(
-            cause(dropstone_begin_vectors(engine, &1, 1, 0)),
+            cause(dropstone_begin_vectors(engine, &1, 1, 0, 9)),
+            Some(Cause::UnknownPurpose)
+        );
+        assert_eq!(
+            cause(dropstone_begin_vectors(engine, &1, 1, 0, 0)),
             Some(Cause::FeaturesUnavailable)
         );
         assert_eq!(cause(dropstone_step(engine, 1, &mut report)), Some(Cause::NoJob));

@@ -196,7 +196,9 @@ fn rows_that_overflow_the_sol_are_counted() {
     params.limits.sol_targets_max = 150;
     let (mut engine, values) = (engine(&params), Vec::from_iter(0..100));
     let counts = [(); 3].map(|()| {
-        engine.run(&mut Job::Vectors { values: &values, purpose: Purpose::RankAndLearn }).unwrap();
+        engine
+            .run(&mut Job::Vectors { values: &values, sol: 1, purpose: Purpose::RankAndLearn })
+            .unwrap();
         assert_eq!(engine.ranking(0).unwrap().verdicts.len(), 100);
         let summary = engine.results().unwrap().summary;
         (summary.kept_count, summary.overflow_count)

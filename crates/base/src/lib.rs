@@ -17,6 +17,9 @@ pub use outline::{Point, Region, Window, enclosed_px};
 pub use sort::{sort_by_key, sort_part_by_key};
 pub use zones::{Zone, ZoneMap};
 
+/// Stands for the sol of a row that has none.
+pub const UNKNOWN_SOL: u32 = 0xFFFF_FFFF;
+
 /// Whether a stage has more units of work to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]

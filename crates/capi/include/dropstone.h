@@ -285,7 +285,7 @@ enum DROPSTONE_Cause
    */
   DROPSTONE_Cause_GivenDims = 24,
   /*
-   `crop_bands` is out of range.
+   `bands` is out of range.
    */
   DROPSTONE_Cause_CropBands = 25,
   /*
@@ -691,7 +691,7 @@ typedef struct DROPSTONE_Limits {
   /*
    The bands of each crop. Frames have one.
    */
-  uint32_t crop_bands;
+  uint32_t bands;
 } DROPSTONE_Limits;
 
 /*

@@ -118,12 +118,13 @@ pub unsafe extern "C" fn dropstone_begin_vectors(
     engine: *mut Handle,
     values: *const i32,
     value_count: usize,
+    sol: u32,
     purpose: u32,
 ) -> Status {
     // SAFETY: the module's rule.
     status(|| unsafe {
         let (values, purpose) = (many(values, value_count)?, purpose_of(purpose)?);
-        begin(engine, Job::Vectors { values, purpose })
+        begin(engine, Job::Vectors { values, sol, purpose })
     })
 }
 
@@ -134,12 +135,13 @@ pub unsafe extern "C" fn dropstone_begin_crops(
     samples: *const Samples,
     sizes: *const CropSize,
     crop_count: usize,
+    sol: u32,
     purpose: u32,
 ) -> Status {
     // SAFETY: the module's rule.
     status(|| unsafe {
         let (pixels, sizes) = (pointers::pixels(samples)?, many(sizes, crop_count)?);
-        begin(engine, Job::Crops { sizes, pixels, purpose: purpose_of(purpose)? })
+        begin(engine, Job::Crops { sizes, pixels, sol, purpose: purpose_of(purpose)? })
     })
 }
 

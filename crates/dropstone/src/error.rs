@@ -48,8 +48,8 @@ pub enum Cause {
     SolTargetsMax = 23,
     /// `given_dims` is out of range.
     GivenDims = 24,
-    /// `crop_bands` is out of range.
-    CropBands = 25,
+    /// `bands` is out of range.
+    Bands = 25,
     /// `ranker_count` is out of range.
     RankerCount = 26,
     /// `rare_one_in` is out of range.

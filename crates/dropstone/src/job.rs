@@ -104,6 +104,8 @@ pub enum Job<'a> {
     Vectors {
         /// The rows, back to back.
         values: &'a [i32],
+        /// The sol that they come from, or [`UNKNOWN_SOL`](crate::UNKNOWN_SOL).
+        sol: u32,
         /// What becomes of them.
         purpose: Purpose,
     },
@@ -113,6 +115,8 @@ pub enum Job<'a> {
         sizes: &'a [CropSize],
         /// The crops back to back, each band after band.
         pixels: Pixels<'a>,
+        /// The sol that they come from, or [`UNKNOWN_SOL`](crate::UNKNOWN_SOL).
+        sol: u32,
         /// What becomes of them.
         purpose: Purpose,
     },
@@ -147,7 +151,7 @@ impl Job<'_> {
         match self {
             Self::Frame { frame, outlines, .. } => {
                 limits.admit(frame.width_px(), frame.height_px())?;
-                Cause::FrameBands.unless_within(limits.crop_bands, 1, 1)?;
+                Cause::FrameBands.unless_within(limits.bands, 1, 1)?;
                 if outlines.is_some_and(|outlines| outlines.boxes) && plan.uses(Features::Shape) {
                     return Err(Cause::BoxHasNoShape.into());
                 }
@@ -166,12 +170,12 @@ impl Job<'_> {
                 let mut needed = 0usize;
                 for (index, size) in sizes.iter().enumerate() {
                     limits.admit(size.width_px, size.height_px).map_err(|e| e.about(index))?;
-                    let samples = size.width_px * size.height_px * limits.crop_bands;
+                    let samples = size.width_px * size.height_px * limits.bands;
                     needed = needed.saturating_add(samples as usize);
                 }
                 Cause::PixelsShort.unless_at_least(pixels.count(), needed)?;
                 let grey = [Features::Pixels, Features::Stats];
-                require_only(plan, if limits.crop_bands == 1 { &grey } else { &grey[..1] })
+                require_only(plan, if limits.bands == 1 { &grey } else { &grey[..1] })
             }
             Self::SavePrior(bytes) => {
                 Cause::BufferShort.unless_at_least(bytes.len(), plan.saved_prior_bytes())

@@ -39,7 +39,9 @@ mod rankers;
 mod results;
 mod stages;
 
-pub use dropstone_base::{ARENA_ALIGN, Batch, Frame, Layout, Pixels, Point, Row, Window, limits};
+pub use dropstone_base::{
+    ARENA_ALIGN, Batch, Frame, Layout, Pixels, Point, Row, UNKNOWN_SOL, Window, limits,
+};
 pub use dropstone_features::{Column, SHAPE_COLUMNS, STATS_COLUMNS};
 pub use dropstone_geometry as geometry;
 pub use dropstone_pick as pick;

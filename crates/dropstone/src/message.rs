@@ -23,7 +23,7 @@ impl Display for Error {
             Cause::TargetsMax => range("targets_max"),
             Cause::SolTargetsMax => range("sol_targets_max"),
             Cause::GivenDims => range("the number of columns"),
-            Cause::CropBands => range("the number of bands"),
+            Cause::Bands => range("the number of bands"),
             Cause::RankerCount => range("the number of rankers"),
             Cause::RareOneIn => range("rare_one_in"),
             Cause::SegmentSetting => range("confidence_min_q4"),
@@ -83,7 +83,7 @@ impl Display for Error {
                 write!(f, "a side is {given} pixels, but must be from 1 to {limit}")
             }
             Cause::SampleBits => write!(f, "samples have 8 or 12 bits, not {given}"),
-            Cause::FrameBands => write!(f, "frames have one band, but crop_bands is {given}"),
+            Cause::FrameBands => write!(f, "frames have one band, but bands is {given}"),
             Cause::OutlineOutside => {
                 write!(f, "outline {subject}, counted from 0, leaves the frame")
             }

@@ -149,7 +149,7 @@ pub struct Limits {
     /// The values in each of the caller's vectors.
     pub given_dims: u32,
     /// The bands of each crop. Frames have one.
-    pub crop_bands: u32,
+    pub bands: u32,
 }
 
 impl Limits {
@@ -173,7 +173,7 @@ impl Limits {
         Cause::TargetsMax.unless_within(self.targets_max, 1, BATCH_ROWS_MAX)?;
         Cause::SolTargetsMax.unless_within(self.sol_targets_max, 1, SOL_TARGETS_MAX)?;
         Cause::GivenDims.unless_within(self.given_dims, 1, DIMS_MAX as u32)?;
-        Cause::CropBands.unless_within(self.crop_bands, 1, BANDS_MAX)
+        Cause::Bands.unless_within(self.bands, 1, BANDS_MAX)
     }
 
     /// What one row of `features` holds.
@@ -181,7 +181,7 @@ impl Limits {
         match features {
             Features::Shape => Layout::Vector { dims: SHAPE_COLUMNS.len() as u32 },
             Features::Stats => Layout::Vector { dims: STATS_COLUMNS.len() as u32 },
-            Features::Pixels => Layout::Crop { bands: self.crop_bands },
+            Features::Pixels => Layout::Crop { bands: self.bands },
             Features::Given => Layout::Vector { dims: self.given_dims },
         }
     }
@@ -224,7 +224,7 @@ impl Default for Params {
                 sol_targets_max: 2048,
                 given_points_max: 0,
                 given_dims: 1,
-                crop_bands: 1,
+                bands: 1,
             },
             segment: SegmentParams::default(),
             safety: Safety::default(),

@@ -12,7 +12,8 @@ use crate::rankers::{self, Visit};
 use crate::stages::Judge;
 
 /// What any ranker of short vectors reads, at its default settings.
-const ANY_VECTOR_RANKER: Needs = Needs { sample_rows: 1024, covariance: true, low_rank: 0 };
+const ANY_VECTOR_RANKER: Needs =
+    Needs { sample_rows: 1024, covariance: true, low_rank: 0, prototypes: 0 };
 
 /// Checked parameters, with the sizes of the arena's regions that follow from them.
 #[derive(Clone, Copy, Debug)]

@@ -20,8 +20,15 @@ impl Intake {
         Carver::bytes_for(|from| Update::carve(spec.low_rank(), from))
     }
 
-    /// Does one bounded unit. `scratch` must be the same memory at every call.
-    pub fn advance(&mut self, batch: Batch, record: &mut Record, scratch: &mut Carver) -> Progress {
+    /// Does one bounded unit. Each row has a sol, or `UNKNOWN_SOL` if `sols` ends before it.
+    /// `scratch` must be the same memory at every call.
+    pub fn advance(
+        &mut self,
+        batch: Batch,
+        _sols: &[u32],
+        record: &mut Record,
+        scratch: &mut Carver,
+    ) -> Progress {
         let group_rows = match batch {
             Batch::Vectors { .. } => record.moments.rows_per_unit(),
             Batch::Crops { bands, .. } => (GROUP_CROPS / bands.max(1) as usize).max(1),

@@ -18,6 +18,8 @@ pub struct Needs {
     pub covariance: bool,
     /// The rank of the streaming model of crops.
     pub low_rank: u32,
+    /// The prototypes of short vectors.
+    pub prototypes: u32,
 }
 
 impl Needs {
@@ -27,6 +29,7 @@ impl Needs {
             sample_rows: self.sample_rows.max(other.sample_rows),
             covariance: self.covariance | other.covariance,
             low_rank: self.low_rank.max(other.low_rank),
+            prototypes: self.prototypes.max(other.prototypes),
         }
     }
 }

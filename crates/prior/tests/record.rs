@@ -38,7 +38,10 @@ impl Prior {
         let mut scratch = vec![0x5a5a_a5a5_1234_8765; Intake::scratch_bytes(&self.spec) / 8];
         let mut intake = Intake::default();
         let mut record = self.record();
-        while !intake.advance(batch, &mut record, &mut Carver::of_words(&mut scratch)).is_done() {}
+        while !intake
+            .advance(batch, &[], &mut record, &mut Carver::of_words(&mut scratch))
+            .is_done()
+        {}
     }
 
     fn departures(&mut self, row: Row) -> [f64; 16] {

@@ -8,7 +8,7 @@ extern crate std;
 #[cfg(feature = "testing")]
 pub mod testing;
 
-use dropstone_base::{Batch, Carver, Layout, Progress};
+use dropstone_base::{Batch, Carver, Layout, Progress, UNKNOWN_SOL};
 use dropstone_prior::{Needs, Record};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
@@ -25,6 +25,8 @@ pub struct Scored {
     score_low: u32,
     /// Zero, unless the ranker picks in an order of its own or has rejected the row.
     pub turn: u32,
+    /// The earlier sol that the row most resembles; `UNKNOWN_SOL` if the ranker cannot say.
+    pub resembles_sol: u32,
 }
 
 impl Scored {
@@ -34,7 +36,12 @@ impl Scored {
     /// A verdict that ranks by its score alone.
     pub fn new(score: Score) -> Self {
         let bits = score.to_bits();
-        Self { score_high: (bits >> 32) as i32, score_low: bits as u32, turn: 0 }
+        Self {
+            score_high: (bits >> 32) as i32,
+            score_low: bits as u32,
+            turn: 0,
+            resembles_sol: UNKNOWN_SOL,
+        }
     }
 
     /// The score.

@@ -57,7 +57,10 @@ impl<R: Ranker> Bench<R> {
     pub fn take_in(&mut self, batch: Batch) {
         let mut scratch = garbage(Intake::scratch_bytes(&self.spec));
         let (mut intake, mut record) = (Intake::default(), self.parts().1);
-        while !intake.advance(batch, &mut record, &mut Carver::of_words(&mut scratch)).is_done() {}
+        while !intake
+            .advance(batch, &[], &mut record, &mut Carver::of_words(&mut scratch))
+            .is_done()
+        {}
     }
 
     /// The prior's words in pairs, for a test to damage.
@@ -118,7 +121,7 @@ pub fn vectors<const DIMS: usize>(rows: &[[i32; DIMS]]) -> Batch<'_> {
 }
 
 const GARBAGE: u64 = 0xA5C3_96F1_DA3C_691F;
-const SPOILED: Scored = Scored { score_high: -7, score_low: 7, turn: 7 };
+const SPOILED: Scored = Scored { score_high: -7, score_low: 7, turn: 7, resembles_sol: 7 };
 
 fn garbage(bytes: usize) -> Vec<u64> {
     vec![GARBAGE; bytes.div_ceil(8)]

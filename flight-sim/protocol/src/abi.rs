@@ -30,6 +30,7 @@ unsafe extern "C" {
         engine: *mut Handle,
         values: *const i32,
         value_count: usize,
+        sol: u32,
         purpose: u32,
     ) -> Status;
     pub fn dropstone_begin_crops(
@@ -37,6 +38,7 @@ unsafe extern "C" {
         samples: *const Samples,
         sizes: *const CropSize,
         crop_count: usize,
+        sol: u32,
         purpose: u32,
     ) -> Status;
     pub fn dropstone_begin_commit(engine: *mut Handle) -> Status;

@@ -69,6 +69,8 @@ requests! {
     RunVectors = 4 {
         /// Their values.
         values: Span,
+        /// Their sol.
+        sol: u32,
         /// A [`dropstone::Purpose`].
         purpose: u32,
     }
@@ -80,6 +82,8 @@ requests! {
         bits: u32,
         /// Their sizes.
         sizes: Span,
+        /// Their sol.
+        sol: u32,
         /// A [`dropstone::Purpose`].
         purpose: u32,
     }

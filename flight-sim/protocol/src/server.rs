@@ -140,7 +140,7 @@ impl Server {
         let (values, count) = self.list(job.values)?;
         // SAFETY: the list lies in the buffer.
         self.run(meter, |engine| unsafe {
-            abi::dropstone_begin_vectors(engine, values, count, job.purpose)
+            abi::dropstone_begin_vectors(engine, values, count, job.sol, job.purpose)
         })
     }
 
@@ -149,7 +149,7 @@ impl Server {
             (self.samples(job.samples, job.bits)?, self.list(job.sizes)?);
         // SAFETY: the lists lie in the buffer.
         self.run(meter, |engine| unsafe {
-            abi::dropstone_begin_crops(engine, &samples, sizes, count, job.purpose)
+            abi::dropstone_begin_crops(engine, &samples, sizes, count, job.sol, job.purpose)
         })
     }
 

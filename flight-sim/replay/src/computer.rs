@@ -120,9 +120,14 @@ impl Computer {
     }
 
     /// Learns or ranks rows of values.
-    pub fn vectors(&mut self, values: &[i32], purpose: Purpose) -> Result<Option<Downlink>> {
+    pub fn vectors(
+        &mut self,
+        values: &[i32],
+        sol: u32,
+        purpose: Purpose,
+    ) -> Result<Option<Downlink>> {
         let values = self.upload(values, 4)?;
-        self.run(&message::RunVectors { values, purpose: purpose as u32 })?;
+        self.run(&message::RunVectors { values, sol, purpose: purpose as u32 })?;
         (purpose != Purpose::Learn).then(|| self.downlink()).transpose()
     }
 
@@ -131,10 +136,11 @@ impl Computer {
         &mut self,
         sizes: &[CropSize],
         pixels: Pixels,
+        sol: u32,
         purpose: Purpose,
     ) -> Result<Option<Downlink>> {
         let ((samples, bits), sizes) = (self.upload_pixels(pixels)?, self.upload(sizes, 4)?);
-        self.run(&message::RunCrops { samples, bits, sizes, purpose: purpose as u32 })?;
+        self.run(&message::RunCrops { samples, bits, sizes, sol, purpose: purpose as u32 })?;
         (purpose != Purpose::Learn).then(|| self.downlink()).transpose()
     }
 

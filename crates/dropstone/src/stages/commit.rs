@@ -80,7 +80,10 @@ impl Build {
                     Source::OwnRows => context.state.batch(layout, rows),
                 };
                 let mut record = spare.record(plan, features).ok_or(Cause::Damaged)?;
-                if intake.advance(batch, &mut record, &mut Carver::new(memory.scratch)).is_done() {
+                if intake
+                    .advance(batch, &[], &mut record, &mut Carver::new(memory.scratch))
+                    .is_done()
+                {
                     (*index, *intake) = (features as usize + 1, Intake::default());
                 }
             }

@@ -81,11 +81,11 @@ impl Describe {
                 let rows = state.rows_in(layout, memory.rows[features as usize]);
                 let row = part(rows, self.item * layout.row_bytes(), layout.row_bytes());
                 if self.cursor.advance(&subject, self.band, &mut scratch, row).is_done() {
-                    self.move_on(&subject.frame, plan.limits().crop_bands);
+                    self.move_on(&subject.frame, plan.limits().bands);
                 }
                 break;
             }
-            self.move_on(&subject.frame, plan.limits().crop_bands);
+            self.move_on(&subject.frame, plan.limits().bands);
         }
         Ok(Progress::Pending)
     }

@@ -84,6 +84,7 @@ impl Feed for Planes {
         computer.crops(
             &sizes,
             if is_eight_bit { Pixels::Bits8(&levels) } else { Pixels::Bits12(&counts) },
+            dropstone::UNKNOWN_SOL,
             purpose,
         )
     }
@@ -111,12 +112,12 @@ pub(super) fn rank(
         let bands =
             if takes_bands { product.bands() } else { product.frame().map(|grey| vec![grey]) };
         let bands = bands.map_err(|error| anyhow::anyhow!("cannot use {name}: {error}"))?;
-        limits.crop_bands = planes.first().unwrap_or(&bands).len() as u32;
+        limits.bands = planes.first().unwrap_or(&bands).len() as u32;
         ensure!(
-            bands.len() == limits.crop_bands as usize,
+            bands.len() == limits.bands as usize,
             "{name} has {} bands, and the crops before it have {}",
             bands.len(),
-            limits.crop_bands
+            limits.bands
         );
         limits.width_max_px = limits.width_max_px.max(bands[0].width_px);
         limits.height_max_px = limits.height_max_px.max(bands[0].height_px);

@@ -30,7 +30,11 @@ impl Feed for Vectors {
         rows: Range<usize>,
         purpose: Purpose,
     ) -> Result<Option<Downlink>> {
-        computer.vectors(&self.values[rows.start * self.dims..rows.end * self.dims], purpose)
+        computer.vectors(
+            &self.values[rows.start * self.dims..rows.end * self.dims],
+            dropstone::UNKNOWN_SOL,
+            purpose,
+        )
     }
 }
 

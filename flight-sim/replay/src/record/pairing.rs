@@ -40,7 +40,7 @@ impl Pairing {
         let columns = match features {
             Features::Shape => &SHAPE_COLUMNS[..],
             Features::Stats => &STATS_COLUMNS[..],
-            Features::Pixels | Features::Given => &[],
+            _ => &[],
         };
         let block = |at| format!("block_{}_{}", at / EXPLAINED_SIDE, at % EXPLAINED_SIDE);
         let value_names = match features {
