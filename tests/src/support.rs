@@ -1,6 +1,8 @@
 //! Inputs and limits that the tests share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
 
 use dropstone::Stage;
 use flight_sim_formats::{Entry, Frame, SolSource};
@@ -88,4 +90,23 @@ pub fn assert_within_budget(replay: &Replay, slack: u64) {
         assert!(cost.instructions() <= slack * FRAME_INSTRUCTIONS_MAX, "{file}: {cost:?}");
         assert!(cost.longest_step <= STEP_INSTRUCTIONS_MAX, "{file}: {cost:?}");
     }
+}
+
+/// The folder of Mastcam tiles, which is unpacked under `target/` once; `None` without real data.
+pub fn mastcam() -> Option<PathBuf> {
+    static FOLDER: OnceLock<PathBuf> = OnceLock::new();
+    let archive = real("mastcam.tar.xz")?;
+    let unpack = || {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("mastcam");
+        if !folder.is_dir() {
+            // Only a whole set gets the name, so an interrupted run leaves nothing to trust.
+            let partial = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+            let tar =
+                Command::new("tar").arg("-xf").arg(&archive).arg("-C").arg(partial.path()).status();
+            assert!(tar.unwrap().success(), "tar could not unpack {}", archive.display());
+            std::fs::rename(partial.path().join("mastcam"), &folder).unwrap();
+        }
+        folder
+    };
+    Some(FOLDER.get_or_init(unpack).clone())
 }
