@@ -64,7 +64,8 @@ fn a_long_curve_is_thinned_but_keeps_its_ends() {
 fn the_interval_widens_when_the_items_of_a_sol_agree() {
     let width = |sol_of: fn(u32) -> u32| {
         let item = |at: u32| {
-            let (scene, kind) = (at / 20, if at / 20 % 2 == 0 { "vein" } else { "typical" });
+            let (scene, kind) =
+                (at / 20, if (at / 20).is_multiple_of(2) { "vein" } else { "typical" });
             let score = f64::from(scene * 7 % 10) + if kind == "vein" { 3.0 } else { 0.0 };
             Case { sol: Some(sol_of(at)), ..case(score, kind) }
         };
