@@ -4,6 +4,7 @@
 mod commands;
 mod options;
 mod out_folder;
+mod output;
 mod show;
 mod stored;
 

@@ -8,6 +8,8 @@ use dropstone::{Features, RankerKind};
 use flight_sim_replay::config::{POLICIES, RankerConfig, feature_names, ranker_names};
 use flight_sim_replay::{Bench, Config, Setup, Target};
 
+pub use crate::output::Output;
+
 fn one_of<T: Clone + Send + Sync + 'static>(
     choices: impl IntoIterator<Item = (&'static str, T)>,
 ) -> impl TypedValueParser<Value = T> {
@@ -98,15 +100,4 @@ impl Flight {
             config,
         ))
     }
-}
-
-/// Where the results go.
-#[derive(clap::Args)]
-pub struct Output {
-    /// Print one JSON document instead of tables
-    #[arg(long)]
-    pub json: bool,
-    /// Write the JSON, and a picture of each frame, to this folder
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
 }

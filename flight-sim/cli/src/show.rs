@@ -10,8 +10,6 @@ use serde::Serialize;
 use tabwriter::TabWriter;
 
 use crate::Outcome;
-use crate::options::Output;
-use crate::out_folder::OutFolder;
 
 const PROFILE_LINES: usize = 25;
 
@@ -108,25 +106,4 @@ pub fn json(document: &impl Serialize) -> Result<()> {
     let mut bytes = serde_json::to_vec(document)?;
     bytes.push(b'\n');
     Ok(std::io::stdout().lock().write_all(&bytes)?)
-}
-
-impl Output {
-    /// Opens the `--out` folder, before a long run rather than after it.
-    pub fn folder(&self) -> Result<Option<OutFolder>> {
-        self.out.as_deref().map(OutFolder::open).transpose()
-    }
-
-    /// Prints the document or its page, and leaves the document in the folder.
-    pub fn deliver(
-        &self,
-        folder: Option<OutFolder>,
-        name: &str,
-        document: &impl Serialize,
-        page: impl FnOnce() -> Page,
-    ) -> Result<()> {
-        if let Some(mut folder) = folder {
-            folder.write(name, ".json", &serde_json::to_vec(document)?)?;
-        }
-        if self.json { json(document) } else { page().print() }
-    }
 }
