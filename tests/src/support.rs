@@ -57,6 +57,7 @@ pub fn mission(frames: Vec<Frame>) -> Mission {
         path: PathBuf::new(),
         name: format!("frame {sol}"),
         sol,
+        shot: Default::default(),
         sol_source: SolSource::NameOrder,
         clock: None,
         synthetic: true,

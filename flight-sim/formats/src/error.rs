@@ -1,7 +1,7 @@
 //! Why a file gives no frame.
 
-use crate::raster::{BANDS_MAX, RASTER_BYTES_MAX};
-use dropstone_base::limits::FRAME_SIDE_MAX_PX;
+use crate::raster::RASTER_BYTES_MAX;
+use dropstone_base::limits::{BANDS_MAX, FRAME_SIDE_MAX_PX};
 
 /// Why a file gives no frame. The message leaves the file's own name to the caller.
 #[derive(Debug, thiserror::Error)]
@@ -42,5 +42,21 @@ pub enum Error {
     #[error("the image has {0} bands; the limit is {BANDS_MAX}")]
     TooManyBands(usize),
     #[error("it cannot be decoded: {0}")]
-    Decode(image::ImageError),
+    Decode(String),
+    #[error("the image has no pixels")]
+    NoPixels,
+    #[error("the array's shape is {0:?}; expected (height, width) or (height, width, bands)")]
+    ArrayShape(Vec<u64>),
+    #[error("its samples are of type {0}; expected integers or reals")]
+    SampleType(String),
+    #[error("{name}: {cause}")]
+    InStack { name: String, cause: Box<Self> },
+    #[error("it is {}x{}, and the bands before it are {}x{}", given_px[0], given_px[1], expected_px[0], expected_px[1])]
+    StackSize { given_px: [u32; 2], expected_px: [u32; 2] },
+}
+
+impl Error {
+    pub(crate) fn decode(cause: impl ToString) -> Self {
+        Self::Decode(cause.to_string())
+    }
 }

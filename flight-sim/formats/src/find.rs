@@ -2,7 +2,7 @@
 
 use crate::names::{self, When};
 use crate::source::Source;
-use crate::{Error, SolSource};
+use crate::{Error, Shot, SolSource};
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -37,6 +37,8 @@ pub struct Entry {
     pub clock: Option<u32>,
     /// Whether its label says that the scene is made up.
     pub synthetic: bool,
+    /// Which camera took it, and how.
+    pub shot: Shot,
 }
 
 /// Searches files and folders, the latter recursively. A frame that is reached twice counts once.
@@ -111,7 +113,9 @@ impl Search {
             let (sol, sol_source) = sol.unwrap_or((0, SolSource::NameOrder));
             let name = format!("{prefix}{}", file_name(&source.data_path));
             let (path, synthetic) = (path.to_owned(), source.facts.synthetic);
-            self.frames.insert(identity, Entry { path, name, sol, sol_source, clock, synthetic });
+            let shot = Shot::of(&source);
+            let entry = Entry { path, name, sol, sol_source, clock, synthetic, shot };
+            self.frames.insert(identity, entry);
         }
         Ok(())
     }

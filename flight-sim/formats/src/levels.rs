@@ -1,94 +1,228 @@
 //! The one rule that turns stored values into flight pixels.
 
 use crate::Samples;
-use crate::raster::{Kind, Raster};
+use crate::raster::{Layout, Raster};
+use crate::sample::Kind;
 
+const LEVEL_MAX: f64 = 255.0;
 const COUNT_MAX: f64 = 4095.0;
+const WORD_MAX: f64 = 65535.0;
 
 /// One sample in this many may be a hot pixel, which saturates and has no say in the scale.
 const SAMPLES_PER_HOT_PIXEL: usize = 1000;
 
+/// Negative values are measurements, not noise, once one sample in this many has one.
+const SAMPLES_PER_NEGATIVE: usize = 100;
+
+/// A larger image is judged by about this many of its samples, evenly spread.
+const SAMPLES_JUDGED: usize = 1 << 21;
+
+/// Writers mark missing reals with values past this, often without saying so.
+const FILL_MAGNITUDE: f64 = 1e30;
+
 /// The weights of red, green and blue in grey (ITU-R BT.601).
 const LUMA: [f64; 3] = [0.299, 0.587, 0.114];
 
-/// The scale that all bands of a raster share.
-pub struct Levels<'a> {
-    raster: &'a Raster,
-    /// The stored value that becomes the highest level.
-    white: f64,
-    eight_bits: bool,
+/// The values that one image uses, or several.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Range {
+    /// Zero, unless the values are signed.
+    dark: f64,
+    /// The greatest but for hot pixels.
+    bright: f64,
+    greatest: f64,
+    whole_numbers: bool,
 }
 
-impl<'a> Levels<'a> {
-    /// With `known_full_range`, a dark unsigned image is not taken for 12-bit counts.
-    pub fn of(raster: &'a Raster, known_full_range: bool) -> Self {
-        let sample_type = raster.sample_type;
-        let depth_bits = raster.depth_bits.unwrap_or(u32::MAX).min(sample_type.bits());
-        let full_range = f64::from(depth_bits).exp2() - 1.0;
-        let integers = sample_type.kind != Kind::Real;
-        if integers && depth_bits <= 12 {
-            let eight_bits = depth_bits <= 8;
-            return Self { raster, white: if eight_bits { 255.0 } else { full_range }, eight_bits };
+impl Range {
+    /// That of no image.
+    pub const EMPTY: Self = Self { dark: 0.0, bright: 0.0, greatest: 0.0, whole_numbers: true };
+
+    /// That of full 16-bit words.
+    pub const WORDS: Self = Self { bright: WORD_MAX, greatest: WORD_MAX, ..Self::EMPTY };
+
+    /// Empty if the stated depth settles the scale.
+    pub fn of(raster: &Raster) -> Self {
+        let layout = &raster.layout;
+        if stated_white(layout).is_some() {
+            return Self::EMPTY;
         }
-        let bright = brightest_but_for_hot_pixels(raster);
-        let white = match sample_type.kind {
-            Kind::Unsigned if depth_bits <= 16 && known_full_range => full_range,
-            _ if integers && bright <= COUNT_MAX => COUNT_MAX,
-            Kind::Unsigned if depth_bits <= 16 => full_range,
-            _ => bright,
+        let count = layout.bands.count * layout.lines.count * layout.samples.count;
+        let (step, mut values) = (count.div_ceil(SAMPLES_JUDGED), Vec::new());
+        for (band, line) in raster.rows() {
+            let judged = raster.row(band, line).skip(line % step).step_by(step);
+            values.extend(judged.filter_map(|stored| measured(layout, stored)));
+        }
+        let whole_numbers = values.iter().all(|&value| value == value as i64 as f64);
+        let greatest = values.iter().copied().fold(0.0, f64::max);
+        let dark = darkest(&values);
+        values.retain(|&value| value > 0.0);
+        let hot = values.len() / SAMPLES_PER_HOT_PIXEL;
+        let bright = if values.is_empty() || whole_numbers && greatest <= LEVEL_MAX {
+            greatest
+        } else {
+            *values.select_nth_unstable_by(hot, |a, b| b.total_cmp(a)).1
         };
-        Self { raster, white, eight_bits: false }
+        Self { dark, bright, greatest, whole_numbers }
     }
 
-    /// Whether it is scaled down from all 16 bits.
+    /// The range that holds both.
+    pub fn join(self, other: Self) -> Self {
+        Self {
+            dark: self.dark.min(other.dark),
+            bright: self.bright.max(other.bright),
+            greatest: self.greatest.max(other.greatest),
+            whole_numbers: self.whole_numbers && other.whole_numbers,
+        }
+    }
+}
+
+/// The least value has no say, since it may be a fill value that the file does not declare.
+fn darkest(values: &[f64]) -> f64 {
+    let mut negatives: Vec<f64> = values.iter().copied().filter(|&value| value < 0.0).collect();
+    let least = negatives.iter().copied().fold(0.0, f64::min);
+    negatives.retain(|&value| value > least);
+    if negatives.len() * SAMPLES_PER_NEGATIVE <= values.len() {
+        return 0.0;
+    }
+    *negatives.select_nth_unstable_by(values.len() / SAMPLES_PER_HOT_PIXEL, f64::total_cmp).1
+}
+
+fn depth_bits(layout: &Layout) -> u32 {
+    layout.meaning.depth_bits.unwrap_or(u32::MAX).min(layout.sample_type.bits())
+}
+
+/// The top of a camera's counts, if the file says that those are what it holds.
+fn stated_white(layout: &Layout) -> Option<f64> {
+    let is_masked = layout.meaning.depth_bits.is_some() && !layout.sample_type.is_real();
+    let depth_bits = depth_bits(layout);
+    (depth_bits <= 12 && (is_masked || layout.sample_type.kind == Kind::Unsigned))
+        .then(|| f64::from((1 << depth_bits.max(8)) - 1))
+}
+
+#[inline]
+fn is_data(layout: &Layout, stored: f64) -> bool {
+    let meaning = &layout.meaning;
+    stored.abs() < FILL_MAGNITUDE
+        && !meaning.missing.contains(&stored)
+        && meaning.valid_min.is_none_or(|least| stored >= least)
+}
+
+/// The physical value of a sample that is not fill.
+#[inline]
+fn measured(layout: &Layout, stored: f64) -> Option<f64> {
+    let (factor, offset) = layout.meaning.calibration.unwrap_or((1.0, 0.0));
+    Some(stored * factor + offset).filter(|value| value.is_finite() && is_data(layout, stored))
+}
+
+/// The values that become the lowest and the highest flight level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale {
+    black: f64,
+    white: f64,
+    eight_bits: bool,
+    /// Whether those are physical values, not stored ones.
+    physical: bool,
+    rounding: f64,
+}
+
+impl Scale {
+    /// For an image whose values, with those of any images that must match it, fill `range`.
+    pub fn of(layout: &Layout, range: Range) -> Self {
+        let plain =
+            |white| Self { black: 0.0, white, eight_bits: false, physical: false, rounding: 0.5 };
+        // The flight code rounds down to 8 bits, so a finer copy of an 8-bit image is rounded up.
+        let copy = |white| Self { rounding: 0.999, ..plain(white) };
+        if let Some(white) = stated_white(layout) {
+            return Self { eight_bits: white == LEVEL_MAX, ..plain(white) };
+        }
+        let Range { dark, bright, greatest, whole_numbers } = range;
+        let stretched = Self { black: dark, physical: true, ..plain(bright) };
+        let (sample_type, depth_bits) = (layout.sample_type, depth_bits(layout));
+        let has_no_depth = layout.meaning.is_array || sample_type.is_real() || depth_bits == 8;
+        if dark < 0.0 || layout.meaning.calibration.is_some() {
+            stretched
+        } else if whole_numbers && greatest <= LEVEL_MAX && has_no_depth {
+            Self { eight_bits: true, ..plain(LEVEL_MAX) }
+        } else if whole_numbers && bright <= COUNT_MAX {
+            plain(COUNT_MAX)
+        } else if sample_type.kind == Kind::Unsigned && depth_bits <= 16 {
+            copy(f64::from((1 << depth_bits) - 1))
+        } else {
+            let holds = |white: &f64| (white / 16.0..=*white).contains(&bright);
+            let usual = [1.0, LEVEL_MAX, COUNT_MAX, WORD_MAX].into_iter().find(holds);
+            usual.filter(|_| layout.meaning.is_array).map_or(stretched, copy)
+        }
+    }
+
+    /// Whether it scales down from all 16 bits.
     pub fn is_full_range(&self) -> bool {
-        self.white == f64::from(u16::MAX)
+        self.white == WORD_MAX
     }
 
-    /// One band alone.
-    pub fn band(&self, band: usize) -> Samples {
-        self.samples(|line, x| self.measured(band, line, x))
+    /// All the bands, one after another.
+    pub fn bands(&self, raster: &Raster) -> Samples {
+        let layout = &raster.layout;
+        let level = |stored| self.level(self.share(layout, stored));
+        if layout.sample_type.bytes > 1 {
+            return self.collect(raster.values().map(level));
+        }
+        let levels: [u16; 256] =
+            std::array::from_fn(|byte| level(layout.sample_type.value_of(byte as u64)));
+        let bytes = raster.rows().flat_map(|(band, line)| raster.row_bytes(band, line));
+        self.collect(bytes.map(|bytes| levels[usize::from(bytes[0])]))
     }
 
     /// Luma of three bands; the mean of any other number.
-    pub fn grey(&self) -> Samples {
-        let bands = self.raster.bands.count;
-        let weights = if bands == 3 { LUMA.to_vec() } else { vec![1.0 / bands as f64; bands] };
-        self.samples(|line, x| {
-            let parts = weights.iter().enumerate();
-            parts.map(|(band, weight)| weight * self.measured(band, line, x)).sum()
+    pub fn grey(&self, raster: &Raster) -> Samples {
+        let Layout { bands, lines, samples, .. } = raster.layout;
+        let weights = match bands.count {
+            1 => return self.bands(raster),
+            3 => LUMA.to_vec(),
+            count => vec![1.0 / count as f64; count],
+        };
+        let row = |line| {
+            let mut shares = vec![0.0; samples.count];
+            for (band, weight) in weights.iter().enumerate() {
+                for (share, stored) in shares.iter_mut().zip(raster.row(band, line)) {
+                    *share += weight * self.share(&raster.layout, stored);
+                }
+            }
+            shares
+        };
+        self.collect((0..lines.count).flat_map(row).map(|share| self.level(share)))
+    }
+
+    /// How far a value lies from black to white. Only missing data is at 0.
+    #[inline]
+    fn share(&self, layout: &Layout, stored: f64) -> f64 {
+        let value = if self.physical {
+            measured(layout, stored)
+        } else {
+            is_data(layout, stored).then_some(stored)
+        };
+        value.filter(|&value| value > 0.0 || self.black < 0.0).map_or(0.0, |value| {
+            ((value - self.black) / (self.white - self.black)).clamp(1e-9, 1.0)
         })
     }
 
-    fn measured(&self, band: usize, line: usize, x: usize) -> f64 {
-        let value = self.raster.get(band, line, x);
-        if self.raster.is_data(value) { value.clamp(0.0, self.white) } else { 0.0 }
+    #[inline]
+    fn level(&self, share: f64) -> u16 {
+        let top = if self.eight_bits { LEVEL_MAX } else { COUNT_MAX };
+        // A faint measurement must not pass for missing data.
+        ((share * top + self.rounding) as u16).max(u16::from(share > 0.0))
     }
 
-    fn samples(&self, value_at: impl Fn(usize, usize) -> f64) -> Samples {
-        let top = if self.eight_bits { 255.0 } else { COUNT_MAX };
-        // The flight code rounds down to 8 bits, so a 16-bit copy of an 8-bit image is rounded up.
-        let rounding = if self.is_full_range() { 0.999 } else { 0.5 };
-        let levels = self.raster.positions().map(|(line, x)| {
-            let value = value_at(line, x);
-            // A faint measurement must not pass for missing data.
-            ((value / self.white * top + rounding) as u16).max(u16::from(value > 0.0))
-        });
+    fn collect(&self, levels: impl Iterator<Item = u16>) -> Samples {
+        // `for_each` runs nested rows as plain loops, which `collect` does not.
         if self.eight_bits {
-            Samples::Bits8(levels.map(|level| level as u8).collect())
+            let mut samples = Vec::new();
+            levels.for_each(|level| samples.push(level as u8));
+            Samples::Bits8(samples)
         } else {
-            Samples::Bits12(levels.collect())
+            let mut samples = Vec::new();
+            levels.for_each(|level| samples.push(level));
+            Samples::Bits12(samples)
         }
     }
-}
-
-/// Always positive.
-fn brightest_but_for_hot_pixels(raster: &Raster) -> f64 {
-    let mut values: Vec<f64> =
-        raster.values().filter(|&value| value > 0.0 && raster.is_data(value)).collect();
-    if values.is_empty() {
-        return 1.0;
-    }
-    let hot = values.len() / SAMPLES_PER_HOT_PIXEL;
-    *values.select_nth_unstable_by(hot, |a, b| b.total_cmp(a)).1
 }

@@ -35,10 +35,11 @@ pub fn when(source: &Source) -> When {
     let name = source.data_path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
     let clock = engineering_camera_clock(&name);
     let by_name = clock.map(|clock| (f64::from(clock - MSL_EPOCH_S) / SOL_S) as u32);
+    let path = std::path::absolute(&source.data_path).unwrap_or_default();
     let candidates = [
         (source.facts.sol, SolSource::Label),
         (by_name.or_else(|| science_camera_sol(&name)), SolSource::FileName),
-        (sol_in_path(&source.data_path.to_string_lossy()), SolSource::Path),
+        (sol_in_path(&path.to_string_lossy()), SolSource::Path),
     ];
     When {
         sol: candidates.into_iter().find_map(|(sol, source)| Some((sol?, source))),
@@ -52,14 +53,14 @@ pub fn leading_digits(text: &str) -> &str {
 }
 
 /// Navcam, the Hazcams and ChemCam: `NLB_517071516EDR_...`.
-fn engineering_camera_clock(name: &str) -> Option<u32> {
+pub fn engineering_camera_clock(name: &str) -> Option<u32> {
     let digits = leading_digits(name.get(4..)?);
     let camera = matches!(name.as_bytes(), [b'N' | b'F' | b'R' | b'C', b'L' | b'R', ..]);
     digits.parse().ok().filter(|&clock| camera && digits.len() == 9 && clock >= MSL_EPOCH_S)
 }
 
 /// Mastcam, MAHLI and MARDI: `0174MR000935...`.
-fn science_camera_sol(name: &str) -> Option<u32> {
+pub fn science_camera_sol(name: &str) -> Option<u32> {
     let camera = ["ML", "MR", "MH", "MD"].contains(&name.get(4..6)?);
     name[..4].parse().ok().filter(|_| camera && leading_digits(&name[6..]).len() >= 4)
 }

@@ -1,7 +1,8 @@
 //! PNG and JPEG.
 
 use crate::Error;
-use crate::raster::{Axis, Kind, Raster, SampleType, check_size};
+use crate::raster::{Layout, Meaning, Raster, check_size};
+use crate::sample::{Kind, SampleType};
 use image::{ImageDecoder, ImageFormat, ImageReader};
 use std::{fs, io::Cursor, path::Path};
 
@@ -13,26 +14,21 @@ pub fn read(path: &Path, format: ImageFormat) -> Result<Raster, Error> {
         return Err(Error::JpegUnfinished);
     }
     let reader = ImageReader::with_format(Cursor::new(file), format);
-    let decoder = reader.into_decoder().map_err(Error::Decode)?;
+    let decoder = reader.into_decoder().map_err(Error::decode)?;
     let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
     let mut bytes = vec![0; check_size(decoder.total_bytes().into())?];
-    decoder.read_image(&mut bytes).map_err(Error::Decode)?;
+    decoder.read_image(&mut bytes).map_err(Error::decode)?;
 
-    let pixel_bytes = usize::from(color.bytes_per_pixel());
-    let sample_bytes = pixel_bytes / usize::from(color.channel_count());
-    Ok(Raster {
-        bytes,
-        sample_type: SampleType {
-            kind: Kind::Unsigned,
-            bytes: sample_bytes,
-            big_endian: cfg!(target_endian = "big"),
-        },
-        bands: Axis { count: if color.has_color() { 3 } else { 1 }, stride_bytes: sample_bytes },
-        lines: Axis { count: height as usize, stride_bytes: width as usize * pixel_bytes },
-        samples: Axis { count: width as usize, stride_bytes: pixel_bytes },
-        depth_bits: None,
-        missing: Vec::new(),
-    })
+    let channels = color.channel_count();
+    let sample_type = SampleType {
+        kind: Kind::Unsigned,
+        bytes: usize::from(color.bytes_per_pixel() / channels),
+        big_endian: cfg!(target_endian = "big"),
+    };
+    let counts = [height.into(), width.into(), channels.into()];
+    let mut layout = Layout::packed(sample_type, counts, [2, 0, 1], Meaning::default())?;
+    layout.bands.count -= usize::from(color.has_alpha());
+    Ok(Raster { bytes, layout })
 }
 
 /// Whether an end marker follows the last scan. The decoder would paint a lost tail grey.

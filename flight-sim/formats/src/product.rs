@@ -1,17 +1,38 @@
 //! An opened image file.
 
-use crate::levels::Levels;
-use crate::raster::{BANDS_MAX, Kind, Raster};
+use crate::levels::{Range, Scale};
+use crate::raster::{Layout, Raster};
 use crate::source::Source;
 use crate::{Error, Frame, Samples, SolSource, View, names};
-use dropstone_base::limits::FRAME_SIDE_MAX_PX;
+use dropstone_base::limits::{BANDS_MAX, FRAME_SIDE_MAX_PX};
 use serde::Serialize;
 use std::{fmt, path::Path};
 
-/// Reads a PDS3 product (by either file of a pair), a PNG or a JPEG.
+/// Reads an image in any format. Either file of a label and data pair will do.
 pub fn open(path: impl AsRef<Path>) -> Result<Product, Error> {
     let source = Source::locate(path.as_ref())?;
     Ok(Product { raster: source.read()?, source, known_full_range: false })
+}
+
+/// Reads every band of each image. All are on one scale, so a dark tile stays darker than the rest.
+pub fn open_alike(paths: &[impl AsRef<Path>]) -> Vec<Result<Frame, Error>> {
+    let mut joint = Range::EMPTY;
+    let mut alone = |path: &Path| {
+        let product = open(path)?;
+        let (layout, range) = (&product.raster.layout, product.range());
+        let scale = Scale::of(layout, range);
+        let frame = product.all_bands_on(scale)?;
+        joint = joint.join(range);
+        Ok((frame, layout.clone(), scale))
+    };
+    let first: Vec<Result<_, Error>> = paths.iter().map(|path| alone(path.as_ref())).collect();
+    // Stored samples can be eight times as large as pixels, so they are read again, not kept.
+    let alike = |(first, path): (Result<(Frame, Layout, Scale), Error>, _)| {
+        let (frame, layout, scale) = first?;
+        let shared = Scale::of(&layout, joint);
+        if shared == scale { Ok(frame) } else { open(path)?.all_bands_on(shared) }
+    };
+    first.into_iter().zip(paths).map(alike).collect()
 }
 
 /// An image as stored, with what its label says.
@@ -24,7 +45,7 @@ pub struct Product {
 /// What a file holds.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Summary {
-    /// `PDS3`, `PNG` or `JPEG`.
+    /// Such as `PDS3` or `PNG`.
     pub format: &'static str,
     /// The bands, without alpha.
     pub bands: usize,
@@ -80,15 +101,15 @@ impl Product {
     pub fn summary(&self) -> Summary {
         let (raster, facts) = (&self.raster, &self.source.facts);
         let finite = || raster.values().filter(|value| value.is_finite());
-        let real = raster.sample_type.kind == Kind::Real;
+        let real = raster.layout.sample_type.is_real();
         let number = |value| if real { Number::Real(value) } else { Number::Integer(value as i64) };
         let when = names::when(&self.source);
         Summary {
-            format: self.source.format(),
-            bands: raster.bands.count,
-            lines: raster.lines.count,
-            samples: raster.samples.count,
-            sample_type: raster.sample_type.name(),
+            format: self.source.format,
+            bands: raster.layout.bands.count,
+            lines: raster.layout.lines.count,
+            samples: raster.layout.samples.count,
+            sample_type: raster.layout.sample_type.name(),
             sum: number(finite().sum()),
             min: finite().reduce(f64::min).map(number),
             max: finite().reduce(f64::max).map(number),
@@ -104,7 +125,7 @@ impl Product {
 
     /// Whether it uses the range of 16 bits, rather than holding 12-bit counts.
     pub fn is_full_range(&self) -> bool {
-        self.levels().is_ok_and(|levels| levels.is_full_range())
+        self.scale().is_full_range()
     }
 
     /// Scales 16-bit samples as full range even if all are dark, to match other images.
@@ -117,38 +138,53 @@ impl Product {
         &self.source.facts.warnings
     }
 
-    /// The image as one grey frame of flight pixels.
+    /// The image as one grey band of flight pixels.
     pub fn frame(&self) -> Result<Frame, Error> {
-        Ok(self.frame_of(self.levels()?.grey()))
+        self.check_limits()?;
+        Ok(self.frame_of(self.scale().grey(&self.raster)))
+    }
+
+    /// The image with all its bands, on one scale.
+    pub fn all_bands(&self) -> Result<Frame, Error> {
+        self.all_bands_on(self.scale())
     }
 
     /// Each band as a frame of its own, all on one scale.
     pub fn bands(&self) -> Result<Vec<Frame>, Error> {
-        let levels = self.levels()?;
-        Ok((0..self.raster.bands.count).map(|band| self.frame_of(levels.band(band))).collect())
+        let frame = self.all_bands()?;
+        Ok((0..frame.bands()).map(|band| frame.band(band)).collect())
     }
 
     /// Whether it is small enough to become flight pixels.
     pub fn check_limits(&self) -> Result<(), Error> {
-        let (width_px, height_px) = (self.raster.samples.count, self.raster.lines.count);
+        let (width_px, height_px) =
+            (self.raster.layout.samples.count, self.raster.layout.lines.count);
         if width_px.max(height_px) > FRAME_SIDE_MAX_PX as usize {
             return Err(Error::FrameTooLarge { width_px, height_px });
-        }
-        if self.raster.bands.count > BANDS_MAX {
-            return Err(Error::TooManyBands(self.raster.bands.count));
         }
         Ok(())
     }
 
-    fn levels(&self) -> Result<Levels<'_>, Error> {
+    fn all_bands_on(&self, scale: Scale) -> Result<Frame, Error> {
         self.check_limits()?;
-        Ok(Levels::of(&self.raster, self.known_full_range))
+        match self.raster.layout.bands.count {
+            bands if bands > BANDS_MAX as usize => Err(Error::TooManyBands(bands)),
+            _ => Ok(self.frame_of(scale.bands(&self.raster))),
+        }
+    }
+
+    fn range(&self) -> Range {
+        if self.known_full_range { Range::WORDS } else { Range::of(&self.raster) }
+    }
+
+    fn scale(&self) -> Scale {
+        Scale::of(&self.raster.layout, self.range())
     }
 
     fn frame_of(&self, samples: Samples) -> Frame {
         Frame {
-            width_px: self.raster.samples.count as u32,
-            height_px: self.raster.lines.count as u32,
+            width_px: self.raster.layout.samples.count as u32,
+            height_px: self.raster.layout.lines.count as u32,
             samples,
             view: self.source.facts.view,
         }

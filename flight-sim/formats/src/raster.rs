@@ -1,12 +1,13 @@
-//! Stored samples of any format: bytes, and where each sample lies in them.
+//! Stored samples of any format: bytes, where each sample lies in them, and what it means.
 
 use crate::Error;
+use crate::sample::SampleType;
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom};
+use std::path::Path;
 
 /// The most bytes that one image may take, stored or decoded.
-pub const RASTER_BYTES_MAX: u64 = 256 << 20;
-
-/// The most bands that are made into flight pixels.
-pub const BANDS_MAX: usize = 1024;
+pub const RASTER_BYTES_MAX: u64 = 192 << 20;
 
 /// Refuses an image by its claimed size, before anything is allocated for it.
 pub fn check_size(bytes: u128) -> Result<usize, Error> {
@@ -17,59 +18,6 @@ pub fn check_size(bytes: u128) -> Result<usize, Error> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Unsigned,
-    Signed,
-    Real,
-}
-
-/// How one sample is stored: integers in 1, 2 or 4 bytes, reals in 4 or 8.
-#[derive(Clone, Copy, Debug)]
-pub struct SampleType {
-    pub kind: Kind,
-    pub bytes: usize,
-    pub big_endian: bool,
-}
-
-impl SampleType {
-    pub fn bits(self) -> u32 {
-        8 * self.bytes as u32
-    }
-
-    /// Such as `u8` or `i16be`.
-    pub fn name(self) -> String {
-        let letter = match self.kind {
-            Kind::Unsigned => 'u',
-            Kind::Signed => 'i',
-            Kind::Real => 'f',
-        };
-        let order = match (self.bytes, self.big_endian) {
-            (1, _) => "",
-            (_, true) => "be",
-            (_, false) => "le",
-        };
-        format!("{letter}{}{order}", self.bits())
-    }
-
-    /// The number that a bit pattern stands for.
-    pub fn value_of(self, word: u64) -> f64 {
-        let spare = 64 - self.bits();
-        match self.kind {
-            Kind::Unsigned => word as u32 as f64,
-            Kind::Signed => ((word << spare) as i64 >> spare) as f64,
-            Kind::Real if self.bytes == 4 => f32::from_bits(word as u32).into(),
-            Kind::Real => f64::from_bits(word),
-        }
-    }
-
-    fn read(self, bytes: &[u8]) -> f64 {
-        let bytes = bytes[..self.bytes].iter();
-        let append = |word: u64, &byte: &u8| word << 8 | u64::from(byte);
-        self.value_of(if self.big_endian { bytes.fold(0, append) } else { bytes.rfold(0, append) })
-    }
-}
-
 /// One direction through an image.
 #[derive(Clone, Copy, Debug)]
 pub struct Axis {
@@ -77,42 +25,112 @@ pub struct Axis {
     pub stride_bytes: usize,
 }
 
-/// An image as stored. `bytes` starts at the first sample and reaches the last.
-#[derive(Debug)]
-pub struct Raster {
-    pub bytes: Vec<u8>,
+/// What stored values stand for, as far as the file says.
+#[derive(Clone, Debug, Default)]
+pub struct Meaning {
+    /// The bits that count.
+    pub depth_bits: Option<u32>,
+    /// Stored values that stand for no data.
+    pub missing: Vec<f64>,
+    /// Stored values below this stand for none either.
+    pub valid_min: Option<f64>,
+    /// A stored value times the first, plus the second, is a physical one.
+    pub calibration: Option<(f64, f64)>,
+    /// Whether the sample type was chosen for arithmetic, and so says nothing of the depth.
+    pub is_array: bool,
+}
+
+/// Where each sample lies, from the first one on.
+#[derive(Clone, Debug)]
+pub struct Layout {
     pub sample_type: SampleType,
     pub bands: Axis,
     pub lines: Axis,
     pub samples: Axis,
-    /// The bits that count, if the label says.
-    pub depth_bits: Option<u32>,
-    /// Stored values that stand for no data.
-    pub missing: Vec<f64>,
+    pub meaning: Meaning,
+    length_bytes: usize,
+}
+
+impl Layout {
+    /// Takes the count and the stride in bytes of bands, lines and samples.
+    pub fn new(
+        sample_type: SampleType,
+        axes: [(u128, u128); 3],
+        meaning: Meaning,
+    ) -> Result<Self, Error> {
+        let mut length = sample_type.bytes as u128;
+        for (count, stride) in axes {
+            let steps = count.checked_sub(1).ok_or(Error::NoPixels)?;
+            length = length.saturating_add(steps.saturating_mul(stride));
+        }
+        let length_bytes = check_size(length)?;
+        let [bands, lines, samples] = axes
+            .map(|(count, stride)| Axis { count: count as usize, stride_bytes: stride as usize });
+        Ok(Self { sample_type, bands, lines, samples, meaning, length_bytes })
+    }
+
+    /// Of samples without gaps. `counts` runs from the slowest axis to the fastest, and `places`
+    /// says which of them are the bands, the lines and the samples.
+    pub fn packed(
+        sample_type: SampleType,
+        counts: [u64; 3],
+        places: [usize; 3],
+        meaning: Meaning,
+    ) -> Result<Self, Error> {
+        let axis = |place: usize| {
+            let faster = counts[place + 1..].iter().map(|&count| u128::from(count));
+            (counts[place].into(), faster.fold(sample_type.bytes as u128, u128::saturating_mul))
+        };
+        Self::new(sample_type, places.map(axis), meaning)
+    }
+
+    /// Whether the file reaches the last sample, given where the first is.
+    pub fn check_file(&self, path: &Path, start_byte: u64) -> Result<(), Error> {
+        let needed_bytes = start_byte.saturating_add(self.length_bytes as u64);
+        let given_bytes = fs::metadata(path)?.len();
+        if given_bytes < needed_bytes {
+            return Err(Error::Truncated { needed_bytes, given_bytes });
+        }
+        Ok(())
+    }
+
+    pub fn read(&self, path: &Path, start_byte: u64) -> Result<Raster, Error> {
+        let (mut file, mut bytes) = (File::open(path)?, vec![0; self.length_bytes]);
+        file.seek(SeekFrom::Start(start_byte))?;
+        file.read_exact(&mut bytes)?;
+        Ok(Raster { bytes, layout: self.clone() })
+    }
+}
+
+/// An image as stored. `bytes` starts at the first sample and reaches the last.
+#[derive(Debug)]
+pub struct Raster {
+    pub bytes: Vec<u8>,
+    pub layout: Layout,
 }
 
 impl Raster {
-    /// The stored value of one sample.
-    pub fn get(&self, band: usize, line: usize, sample: usize) -> f64 {
-        let at = band * self.bands.stride_bytes
-            + line * self.lines.stride_bytes
-            + sample * self.samples.stride_bytes;
-        self.sample_type.read(&self.bytes[at..])
+    /// For each sample of one line of one band, the bytes that start with it.
+    pub fn row_bytes(&self, band: usize, line: usize) -> impl Iterator<Item = &[u8]> {
+        let Layout { bands, lines, samples, .. } = self.layout;
+        let row = &self.bytes[band * bands.stride_bytes + line * lines.stride_bytes..];
+        row.chunks(samples.stride_bytes).take(samples.count)
     }
 
-    /// Every `(line, sample)`, row by row.
-    pub fn positions(&self) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.lines.count).flat_map(|line| (0..self.samples.count).map(move |x| (line, x)))
+    /// The stored values of one line of one band.
+    pub fn row(&self, band: usize, line: usize) -> impl Iterator<Item = f64> {
+        let sample_type = self.layout.sample_type;
+        self.row_bytes(band, line).map(move |bytes| sample_type.read(bytes))
+    }
+
+    /// Every `(band, line)`, band by band.
+    pub fn rows(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let Layout { bands, lines, .. } = self.layout;
+        (0..bands.count).flat_map(move |band| (0..lines.count).map(move |line| (band, line)))
     }
 
     /// Every stored value, band by band.
     pub fn values(&self) -> impl Iterator<Item = f64> {
-        let band = move |band| self.positions().map(move |(line, x)| self.get(band, line, x));
-        (0..self.bands.count).flat_map(band)
-    }
-
-    /// Whether a stored value is a measurement.
-    pub fn is_data(&self, value: f64) -> bool {
-        value.is_finite() && !self.missing.contains(&value)
+        self.rows().flat_map(|(band, line)| self.row(band, line))
     }
 }

@@ -1,19 +1,18 @@
 //! Tells formats apart by content, and reads headers without pixels. A new format starts here.
 
-use crate::raster::Raster;
-use crate::{Error, View, pds3, picture};
+use crate::raster::{Layout, Raster};
+use crate::{Error, View, npy, pds3, picture};
 use image::ImageFormat;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// Formats that are recognized only to be refused by name.
-const UNSUPPORTED: [(&[u8], &str); 7] = [
+const UNSUPPORTED: [(&[u8], &str); 6] = [
     (b"LBLSIZE", "VICAR"),
     (b"<?xml", "PDS4 and other XML"),
     (b"II*\0", "TIFF"),
     (b"MM\0*", "TIFF"),
-    (b"\x93NUMPY", "NumPy"),
     (b"\0\0\0\x0cjP  ", "JPEG 2000"),
     (b"GIF8", "GIF"),
 ];
@@ -25,58 +24,60 @@ pub struct Facts {
     pub clock: Option<u32>,
     pub camera_model: Option<String>,
     pub view: View,
+    pub instrument: Option<String>,
+    pub thumbnail: bool,
+    pub sequence: Option<String>,
+    pub filter: Option<u32>,
     pub synthetic: bool,
     pub warnings: Vec<String>,
 }
 
-enum Encoding {
+/// How the pixels are stored.
+pub enum Encoding {
     Picture(ImageFormat),
-    Pds3(pds3::Layout),
+    Raw { layout: Layout, start_byte: u64 },
 }
 
 /// An image whose header has been read.
 pub struct Source {
+    pub format: &'static str,
     /// The file that holds the pixels.
     pub data_path: PathBuf,
     pub facts: Facts,
-    encoding: Encoding,
+    pub encoding: Encoding,
 }
 
 impl Source {
     pub fn locate(path: &Path) -> Result<Self, Error> {
         let head = read_start(path, 1024)?;
-        if let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = image::guess_format(&head) {
-            let encoding = Encoding::Picture(format);
-            return Ok(Self { data_path: path.to_owned(), facts: Facts::default(), encoding });
-        }
+        let unlabelled = |format, encoding| Self {
+            format,
+            data_path: path.to_owned(),
+            facts: Facts::default(),
+            encoding,
+        };
         let unsupported = unsupported_format(&head);
-        let image = if unsupported.is_none() && pds3::is_label(&head) {
-            pds3::Image::from_label(path)?
-        } else {
-            let otherwise = match unsupported {
+        let source = match image::guess_format(&head) {
+            Ok(format @ ImageFormat::Png) => unlabelled("PNG", Encoding::Picture(format)),
+            Ok(format @ ImageFormat::Jpeg) => unlabelled("JPEG", Encoding::Picture(format)),
+            _ if head.starts_with(npy::MAGIC) => unlabelled("NumPy", npy::encoding(&head)?),
+            _ if unsupported.is_none() && pds3::is_label(&head) => pds3::from_label(path)?,
+            _ => pds3::from_neighbour(path)?.ok_or(match unsupported {
                 Some(name) => Error::Unsupported(name),
                 None if head.is_empty() => Error::Empty,
-                None if path.with_extension("xml").is_file() => Error::Unsupported("PDS4"),
                 None => Error::Unrecognized,
-            };
-            pds3::Image::from_neighbour(path)?.ok_or(otherwise)?
+            })?,
         };
-        let encoding = Encoding::Pds3(image.layout);
-        Ok(Self { data_path: image.data_path, facts: image.facts, encoding })
-    }
-
-    pub fn format(&self) -> &'static str {
-        match self.encoding {
-            Encoding::Picture(ImageFormat::Png) => "PNG",
-            Encoding::Picture(_) => "JPEG",
-            Encoding::Pds3(_) => "PDS3",
+        if let Encoding::Raw { layout, start_byte } = &source.encoding {
+            layout.check_file(&source.data_path, *start_byte)?;
         }
+        Ok(source)
     }
 
     pub fn read(&self) -> Result<Raster, Error> {
         match &self.encoding {
             Encoding::Picture(format) => picture::read(&self.data_path, *format),
-            Encoding::Pds3(layout) => layout.read(&self.data_path),
+            Encoding::Raw { layout, start_byte } => layout.read(&self.data_path, *start_byte),
         }
     }
 }

@@ -40,6 +40,7 @@ impl Args {
                 path: name.clone().into(),
                 name,
                 sol,
+                shot: Default::default(),
                 sol_source: SolSource::Label,
                 clock: None,
                 synthetic: true,

@@ -2,67 +2,38 @@
 
 use super::label::Block;
 use crate::Error;
-use crate::raster::{Axis, Kind, Raster, SampleType, check_size};
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
-use std::path::Path;
+use crate::raster::{Layout, Meaning};
+use crate::sample::{Kind, SampleType};
 
-pub struct Layout {
-    start_byte: u64,
-    length_bytes: usize,
-    /// All but the bytes.
-    shape: Raster,
-}
-
-impl Layout {
-    /// `start_byte` is where the object's pointer leads.
-    pub fn of(image: &Block, start_byte: u64) -> Result<Self, Error> {
-        let encoding = image.text("ENCODING_TYPE");
-        if encoding.is_some_and(|name| name != "NONE" && !name.contains("DECOMPRESSED")) {
-            return Err(wrong(image, "ENCODING_TYPE", "uncompressed samples"));
-        }
-        let sample_type = sample_type(image)?;
-        let (lines, samples) = (count(image, "LINES")?, count(image, "LINE_SAMPLES")?);
-        let bands = if image.text("BANDS").is_some() { count(image, "BANDS")? } else { 1 };
-        let prefix = padding(image, "LINE_PREFIX_BYTES")?;
-        let padding = prefix + padding(image, "LINE_SUFFIX_BYTES")?;
-
-        let size = sample_type.bytes as u128;
-        let (row, rows_of_all_bands) = (samples * size + padding, samples * size * bands + padding);
-        let storage = if bands == 1 { None } else { image.text("BAND_STORAGE_TYPE") };
-        let (band_stride, line_stride, sample_stride) = match storage.as_deref() {
-            None if bands > 1 => return Err(Error::KeywordMissing("BAND_STORAGE_TYPE")),
-            None | Some("BAND_SEQUENTIAL") => (row * lines, row, size),
-            Some("LINE_INTERLEAVED") => (samples * size, rows_of_all_bands, size),
-            Some("SAMPLE_INTERLEAVED") => (size, rows_of_all_bands, bands * size),
-            Some(_) => {
-                let expected = "BAND_SEQUENTIAL, LINE_INTERLEAVED or SAMPLE_INTERLEAVED";
-                return Err(wrong(image, "BAND_STORAGE_TYPE", expected));
-            }
-        };
-        let axes = [(bands, band_stride), (lines, line_stride), (samples, sample_stride)];
-        let last_sample: u128 = axes.iter().map(|(count, stride)| (count - 1) * stride).sum();
-        let length_bytes = check_size(last_sample + size)?;
-        let [bands, lines, samples] = axes
-            .map(|(count, stride)| Axis { count: count as usize, stride_bytes: stride as usize });
-        let (depth_bits, missing) = (depth_bits(image), missing_values(image, sample_type));
-        let shape =
-            Raster { bytes: Vec::new(), sample_type, bands, lines, samples, depth_bits, missing };
-        Ok(Self { start_byte: start_byte.saturating_add(prefix as u64), length_bytes, shape })
+/// With it come the bytes between where the object's pointer leads and the first sample.
+pub fn of(image: &Block) -> Result<(Layout, u64), Error> {
+    let encoding = image.text("ENCODING_TYPE");
+    if encoding.is_some_and(|name| name != "NONE" && !name.contains("DECOMPRESSED")) {
+        return Err(wrong(image, "ENCODING_TYPE", "uncompressed samples"));
     }
+    let sample_type = sample_type(image)?;
+    let (lines, samples) = (count(image, "LINES")?, count(image, "LINE_SAMPLES")?);
+    let bands = if image.text("BANDS").is_some() { count(image, "BANDS")? } else { 1 };
+    let prefix = padding(image, "LINE_PREFIX_BYTES")?;
+    let padding = prefix + padding(image, "LINE_SUFFIX_BYTES")?;
 
-    pub fn read(&self, path: &Path) -> Result<Raster, Error> {
-        let mut file = File::open(path)?;
-        let needed_bytes = self.start_byte.saturating_add(self.length_bytes as u64);
-        let given_bytes = file.metadata()?.len();
-        if given_bytes < needed_bytes {
-            return Err(Error::Truncated { needed_bytes, given_bytes });
+    let size = sample_type.bytes as u128;
+    let (row, rows_of_all_bands) = (samples * size + padding, samples * size * bands + padding);
+    let storage = if bands == 1 { None } else { image.text("BAND_STORAGE_TYPE") };
+    let (band_stride, line_stride, sample_stride) = match storage.as_deref() {
+        None if bands > 1 => return Err(Error::KeywordMissing("BAND_STORAGE_TYPE")),
+        None | Some("BAND_SEQUENTIAL") => (row * lines, row, size),
+        Some("LINE_INTERLEAVED") => (samples * size, rows_of_all_bands, size),
+        Some("SAMPLE_INTERLEAVED") => (size, rows_of_all_bands, bands * size),
+        Some(_) => {
+            let expected = "BAND_SEQUENTIAL, LINE_INTERLEAVED or SAMPLE_INTERLEAVED";
+            return Err(wrong(image, "BAND_STORAGE_TYPE", expected));
         }
-        let mut bytes = vec![0; self.length_bytes];
-        file.seek(SeekFrom::Start(self.start_byte))?;
-        file.read_exact(&mut bytes)?;
-        Ok(Raster { bytes, missing: self.shape.missing.clone(), ..self.shape })
-    }
+    };
+    let axes = [(bands, band_stride), (lines, line_stride), (samples, sample_stride)];
+    let (depth_bits, missing) = (depth_bits(image), missing_values(image, sample_type));
+    let meaning = Meaning { depth_bits, missing, ..Meaning::default() };
+    Ok((Layout::new(sample_type, axes, meaning)?, prefix as u64))
 }
 
 /// The error for a keyword that is absent or not as `expected`.
@@ -120,14 +91,12 @@ fn depth_bits(image: &Block) -> Option<u32> {
 }
 
 fn missing_values(image: &Block, sample_type: SampleType) -> Vec<f64> {
-    let single = sample_type.kind == Kind::Real && sample_type.bytes == 4;
     let constants = ["MISSING_CONSTANT", "INVALID_CONSTANT", "CORE_NULL"];
     let items = constants.iter().filter_map(|keyword| image.items(keyword).first());
     items
         .filter_map(|item| match item.based_integer() {
             Some(pattern) => Some(sample_type.value_of(pattern)),
-            None if single => item.number().map(|value| f64::from(value as f32)),
-            None => item.number(),
+            None => item.number().map(|value| sample_type.rounded(value)),
         })
         .collect()
 }

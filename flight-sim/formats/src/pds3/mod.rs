@@ -6,11 +6,10 @@ mod layout;
 mod syntax;
 
 pub use geometry::MSL_ARM_STOWED_RAD;
-pub use layout::Layout;
 
 use crate::Error;
 use crate::names::leading_digits;
-use crate::source::{Facts, read_start};
+use crate::source::{Encoding, Facts, Source, read_start};
 use label::{Block, Label};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -25,38 +24,32 @@ pub fn is_label(head: &[u8]) -> bool {
     marks.iter().any(|mark| head.contains(mark))
 }
 
-pub struct Image {
-    pub data_path: PathBuf,
-    pub layout: Layout,
-    pub facts: Facts,
+/// The image that the label in this file describes.
+pub fn from_label(label_path: &Path) -> Result<Source, Error> {
+    let label = Label::parse(&read_start(label_path, LABEL_BYTES_MAX)?);
+    let absent = if label.whole { Error::NoImage } else { Error::LabelUnfinished };
+    let image = label.blocks.iter().find(|block| block.name == "IMAGE").ok_or(absent)?;
+    let (file_name, start_byte) = pointer(&label, image)?;
+    let data_path = match file_name {
+        None => label_path.to_owned(),
+        Some(name) => data_file(label_path, name)?,
+    };
+    let (layout, prefix_bytes) = layout::of(image)?;
+    let encoding = Encoding::Raw { layout, start_byte: start_byte.saturating_add(prefix_bytes) };
+    Ok(Source { format: "PDS3", data_path, facts: facts(&label, image), encoding })
 }
 
-impl Image {
-    /// The image that the label in this file describes.
-    pub fn from_label(label_path: &Path) -> Result<Self, Error> {
-        let label = Label::parse(&read_start(label_path, LABEL_BYTES_MAX)?);
-        let absent = if label.whole { Error::NoImage } else { Error::LabelUnfinished };
-        let image = label.blocks.iter().find(|block| block.name == "IMAGE").ok_or(absent)?;
-        let (file_name, start_byte) = pointer(&label, image)?;
-        let data_path = match file_name {
-            None => label_path.to_owned(),
-            Some(name) => data_file(label_path, name)?,
-        };
-        Ok(Self { data_path, layout: Layout::of(image, start_byte)?, facts: facts(&label, image) })
-    }
-
-    /// The image of bare pixels, if the label of the same name points at them.
-    pub fn from_neighbour(data_path: &Path) -> Result<Option<Self>, Error> {
-        let label_path = data_path.with_extension("LBL");
-        let label_name = label_path.file_name().unwrap_or_default().to_string_lossy();
-        match beside(data_path, &label_name).filter(|found| found != data_path) {
-            None => Ok(None),
-            Some(label_path) => match Self::from_label(&label_path) {
-                Ok(image) => Ok((image.data_path == data_path).then_some(image)),
-                Err(Error::NoImage | Error::DataMissing(_) | Error::Unsupported(_)) => Ok(None),
-                Err(error) => Err(error),
-            },
-        }
+/// The image of bare pixels, if the label of the same name points at them.
+pub fn from_neighbour(data_path: &Path) -> Result<Option<Source>, Error> {
+    let label_path = data_path.with_extension("LBL");
+    let label_name = label_path.file_name().unwrap_or_default().to_string_lossy();
+    match beside(data_path, &label_name).filter(|found| found != data_path) {
+        None => Ok(None),
+        Some(label_path) => match from_label(&label_path) {
+            Ok(image) => Ok((image.data_path == data_path).then_some(image)),
+            Err(Error::NoImage | Error::DataMissing(_) | Error::Unsupported(_)) => Ok(None),
+            Err(error) => Err(error),
+        },
     }
 }
 
@@ -112,6 +105,10 @@ fn facts(label: &Label, image: &Block) -> Facts {
         clock: anywhere("SPACECRAFT_CLOCK_START_COUNT").and_then(seconds),
         camera_model: anywhere("MODEL_TYPE").filter(|kind| kind != "NONE"),
         view: geometry::view(label, image, &mut warnings),
+        instrument: anywhere("INSTRUMENT_ID"),
+        thumbnail: anywhere("IMAGE_TYPE").is_some_and(|kind| kind == "THUMBNAIL"),
+        sequence: anywhere("SEQUENCE_ID"),
+        filter: anywhere("FILTER_NUMBER").and_then(|number| number.parse().ok()),
         synthetic: label.top().is("PRODUCT_TYPE", "SYNTHETIC"),
         warnings,
     }

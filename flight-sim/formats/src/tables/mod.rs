@@ -15,13 +15,9 @@ pub use targets::{Place, Shape, Target, read_targets, targets_per_frame};
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum TableError {
     #[error(transparent)]
-    Io(#[from] std::io::Error),
+    Text(#[from] crate::TextError),
     #[error(transparent)]
     Csv(#[from] csv::Error),
-    #[error("the table is larger than the limit of {} bytes", sheet::TABLE_BYTES_MAX)]
-    TooLarge,
-    #[error("it is not a text file; save the table as CSV")]
-    NotText,
     #[error("no row has two cells with a comma, a semicolon or a tab between them")]
     NoTable,
     #[error("line {line}: a quotation mark is never closed")]

@@ -1,11 +1,12 @@
 //! The one place where a table's bytes become rows of cells, and cells become numbers.
 
 use super::TableError;
+use crate::text;
 use csv::{ReaderBuilder, StringRecord};
 use std::collections::HashMap;
-use std::{fs::File, io::Read, path::Path};
+use std::path::Path;
 
-pub const TABLE_BYTES_MAX: u64 = 256 << 20;
+const TABLE_BYTES_MAX: u64 = 256 << 20;
 
 /// A tie goes to the earlier, since commas also stand inside numbers.
 const DELIMITERS: [u8; 4] = *b"\t;|,";
@@ -60,7 +61,7 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn read(path: &Path) -> Result<Self, TableError> {
-        let text = read_text(path)?;
+        let text = text::read(path, TABLE_BYTES_MAX)?;
         let delimiter = DELIMITERS.into_iter().rev().max_by_key(|&mark| regularity(&text, mark));
         let delimiter = delimiter.unwrap_or(b',');
         let mut rows = rows_of(&text, delimiter)?;
@@ -110,20 +111,6 @@ fn could_be_thousands(cell: &str) -> bool {
     cell.trim_start_matches(['-', '+']).split_once(',').is_some_and(|(high, low)| {
         (1..=3).contains(&high.len()) && !high.starts_with('0') && low.len() == 3
     })
-}
-
-/// UTF-8, or UTF-16 with a byte-order mark; every line ends in `\n`.
-fn read_text(path: &Path) -> Result<String, TableError> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(TABLE_BYTES_MAX + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > TABLE_BYTES_MAX {
-        return Err(TableError::TooLarge);
-    }
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    if text.contains('\0') {
-        return Err(TableError::NotText);
-    }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {

@@ -1,10 +1,12 @@
 //! Frames and tables, read from small files made here and from archived products.
 
 mod archive;
+mod arrays;
 mod geometry;
 mod pds3;
 mod pixels;
 mod search;
+mod settings;
 mod tables;
 
 use flight_sim_formats::{Product, Samples, open};

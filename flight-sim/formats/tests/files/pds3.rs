@@ -42,14 +42,6 @@ fn either_half_of_a_pair_opens_in_any_letter_case() {
 }
 
 #[test]
-fn the_data_half_of_a_pds4_pair_is_refused_by_name() {
-    let folder = Folder::new();
-    folder.write("x.xml", "<?xml version");
-    let error = open(folder.write("x.raw", [1])).err().unwrap();
-    assert!(error.to_string().starts_with("PDS4"), "{error}");
-}
-
-#[test]
 fn a_label_without_its_data_names_the_file() {
     let text = label("^IMAGE = \"GONE.IMG\"", &bytes_image(1, 1));
     assert_eq!(refusal(text), "its label points at GONE.IMG, which is not beside it");
@@ -105,10 +97,9 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
         |keyword: &str| attached("", &format!("{keyword}\n{}", bytes_image(1, 1)), &[0; 2048]);
     for (file, cause) in [
         (attached("", &bytes_image(4, 4), &[0; 15]), "ends at byte 2896, the file at 2895"),
-        (attached("", &bytes_image(u32::MAX, u32::MAX), &[]), "the limit is 268435456"),
+        (attached("", &bytes_image(u32::MAX, u32::MAX), &[]), "the limit is 201326592"),
         (attached("", &bytes_image(1, 4097), &[0; 4097]), "4097x1; the limit is 4096x4096"),
         (with("")[..60].into(), "its label is cut short"),
-        (with("BANDS = 1025\nBAND_STORAGE_TYPE = BAND_SEQUENTIAL"), "1025 bands"),
         (with("LINES = 0"), "LINES = 0"),
         (with("LINES = -3"), "LINES = -3"),
         (with("SAMPLE_BITS = 12"), "SAMPLE_BITS = 12"),
@@ -119,7 +110,6 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
         (b"LBLSIZE=536 FORMAT='BYTE'".into(), "VICAR"),
         (b"<?xml version".into(), "PDS4"),
         (b"II*\0".into(), "TIFF"),
-        (b"\x93NUMPY".into(), "NumPy"),
         (Vec::new(), "empty"),
     ] {
         let message = refusal(file);

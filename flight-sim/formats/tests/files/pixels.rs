@@ -89,5 +89,5 @@ fn a_jpeg_that_claims_gigabytes_is_refused() {
     let mut file = encoded(GrayImage::new(8, 8), Jpeg);
     let frame_header = file.windows(2).position(|pair| pair == [0xFF, 0xC0]).unwrap();
     file[frame_header + 5..frame_header + 9].fill(0xF0);
-    assert!(refusal(file).contains("the limit is 268435456"));
+    assert!(refusal(file).contains("the limit is 201326592"));
 }

@@ -60,7 +60,7 @@ fn what_could_be_misread_is_refused() {
     assert_refused(features("id,a\nx,1\nTotal,1"), "line 3 looks like a sum");
     assert_refused(features("x 1 2\ny 3 4"), "no row has two cells");
     assert_refused(features(""), "no row has two cells");
-    assert_refused(features("PK\x03\x04\0\0"), "save the table as CSV");
+    assert_refused(features("PK\x03\x04\0\0"), "save a table as CSV");
     assert_refused(
         table(read_novel, "sol,id,note\n1,2,\"odd\n1,3,x\n"),
         "line 2: a quotation mark",
