@@ -2,7 +2,7 @@
 //! without their shadows.
 
 use flight_sim_formats::Samples;
-use flight_sim_synth::Spec;
+use flight_sim_synth::{Conditions, Traverse};
 
 use crate::scenes::Scene;
 use crate::{labels, score};
@@ -11,8 +11,8 @@ use crate::{labels, score};
 const SEED: u64 = 0x726f_636b_7331;
 
 pub fn scenes(count: u32) -> Vec<Scene> {
-    let spec = Spec { seed: SEED, sols: count, size_px: 640 };
-    (0..count).map(|index| Scene::of_synthetic(flight_sim_synth::sol(&spec, index))).collect()
+    let traverse = Traverse { conditions: Conditions::STEADY, ..Traverse::grey(SEED, 640) };
+    (0..count).map(|index| Scene::of_synthetic(traverse.sol(index))).collect()
 }
 
 impl Scene {

@@ -17,6 +17,10 @@ impl Chance {
         low.lerp(high, (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32)
     }
 
+    pub fn within(&mut self, [low, high]: [f32; 2]) -> f32 {
+        self.between(low, high)
+    }
+
     /// Bell-shaped, with mean 0 and deviation 1.
     pub fn bell(&mut self) -> f32 {
         let sum: u32 = self.0.next_u32().to_le_bytes().into_iter().map(u32::from).sum();

@@ -1,6 +1,6 @@
 //! Writes sols and their ground truth into a folder.
 
-use crate::{Error, SOLS, Scene, Spec, label, sol};
+use crate::{Error, SOLS, Scene, Traverse, label, within};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -13,16 +13,22 @@ const ROW_END: &str = ",synthetic\n";
 /// Writes a PDS3 frame for each sol, `targets.csv` and `novel.csv`, and reports each sol when done.
 ///
 /// An earlier run's files are replaced. If any other file is in the way, nothing is written.
-pub fn write(spec: &Spec, folder: &Path, mut on_sol: impl FnMut(&Scene)) -> Result<(), Error> {
-    spec.check()?;
+pub fn write(
+    traverse: &Traverse,
+    sols: u32,
+    folder: &Path,
+    mut on_sol: impl FnMut(&Scene),
+) -> Result<(), Error> {
+    within("the number of sols", sols, SOLS)?;
+    traverse.check()?;
     fs::create_dir_all(folder).map_err(at(folder))?;
-    for path in earlier_files(spec, folder)? {
+    for path in earlier_files(sols, folder)? {
         fs::remove_file(&path).map_err(at(&path))?;
     }
     let save = |path: PathBuf, bytes: &[u8]| fs::write(&path, bytes).map_err(at(&path));
     let (mut targets, mut novel) = (TARGETS.1.to_owned(), NOVEL.1.to_owned());
-    for scene in (0..spec.sols).map(|index| sol(spec, index)) {
-        save(frame_path(folder, scene.sol), &label::product(&scene, spec.seed))?;
+    for scene in (0..sols).map(|index| traverse.sol(index)) {
+        save(frame_path(folder, scene.sol), &label::product(&scene, traverse.seed))?;
         for rock in &scene.rocks {
             let row = |cell: &str| format!("{},{},{cell}{ROW_END}", scene.sol, rock.id);
             let corners: Vec<_> =
@@ -41,7 +47,7 @@ fn frame_path(folder: &Path, sol: u32) -> PathBuf {
 }
 
 /// Includes the extra frames of a longer run, which the new tables would not describe.
-fn earlier_files(spec: &Spec, folder: &Path) -> Result<Vec<PathBuf>, Error> {
+fn earlier_files(sols: u32, folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let present = |path: &Path| path.symlink_metadata().is_ok();
     let mut own = Vec::new();
     for (name, header) in [TARGETS, NOVEL] {
@@ -56,7 +62,7 @@ fn earlier_files(spec: &Spec, folder: &Path) -> Result<Vec<PathBuf>, Error> {
         let path = frame_path(folder, sol);
         if flight_sim_formats::find([&path]).frames.iter().any(|frame| frame.synthetic) {
             own.push(path);
-        } else if sol <= spec.sols && present(&path) {
+        } else if sol <= sols && present(&path) {
             return Err(Error::ForeignFile(path));
         }
     }

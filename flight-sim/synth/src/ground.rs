@@ -14,6 +14,8 @@ pub struct Ground {
 pub struct Soil {
     pub relief_m: f32,
     pub albedo: f32,
+    /// The share of its colour that is dust's.
+    pub dust: f32,
 }
 
 impl Ground {
@@ -44,6 +46,7 @@ impl Ground {
         Soil {
             relief_m: 0.05 * drift + 0.014 * bend + bare_m.lerp(rippled_m, sand),
             albedo: bare_albedo.lerp(0.86 + 0.16 * ripple, sand) + 0.03 * grit,
+            dust: (0.88 + 0.06 * bend + 0.04 * lump).lerp(0.5 + 0.15 * ripple, sand),
         }
     }
 }

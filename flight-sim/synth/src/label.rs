@@ -1,22 +1,20 @@
 //! A scene as a PDS3 product with an attached label.
 
 use crate::Scene;
-use flight_sim_formats::{MSL_ARM_STOWED_RAD, Samples};
+use flight_sim_formats::MSL_ARM_STOWED_RAD;
 
 const LABEL_BYTES: usize = 4096;
 
 pub fn product(scene: &Scene, seed: u64) -> Vec<u8> {
-    let Scene { sol, clock, frame, .. } = scene;
-    let (Some(camera), Some([forward, right, down]), Samples::Bits12(counts)) =
-        (frame.view.camera, frame.view.sun, &frame.samples)
-    else {
-        unreachable!("a scene has 12-bit counts, a camera and a Sun");
+    let Scene { sol, clock, frame, bands, .. } = scene;
+    let (Some(camera), Some([forward, right, down])) = (frame.view.camera, frame.view.sun) else {
+        unreachable!("a scene has a camera and a Sun");
     };
     let [c, a, h, v] = [camera.c, camera.a, camera.h, camera.v].map(|vector| list(&vector));
     let azimuth = libm::atan2(right, forward).to_degrees().rem_euclid(360.0);
     let elevation = libm::asin(-down).to_degrees();
     let (arm, lines, samples) = (list(&MSL_ARM_STOWED_RAD), frame.height_px, frame.width_px);
-    let first_byte = LABEL_BYTES + 1;
+    let (first_byte, band_count) = (LABEL_BYTES + 1, bands.len());
     let label = format!(
         r#"PDS_VERSION_ID = PDS3
 RECORD_TYPE = UNDEFINED
@@ -48,7 +46,8 @@ END_GROUP = ROVER_DERIVED_GEOMETRY_PARMS
 OBJECT = IMAGE
   LINES = {lines}
   LINE_SAMPLES = {samples}
-  BANDS = 1
+  BANDS = {band_count}
+  BAND_STORAGE_TYPE = BAND_SEQUENTIAL
   SAMPLE_TYPE = MSB_INTEGER
   SAMPLE_BITS = 16
   SAMPLE_BIT_MASK = 2#0000111111111111#
@@ -58,7 +57,7 @@ END
 "#
     );
     let mut bytes = format!("{:LABEL_BYTES$}", label.replace('\n', "\r\n")).into_bytes();
-    bytes.extend(counts.iter().flat_map(|count| count.to_be_bytes()));
+    bytes.extend(bands.iter().flatten().flat_map(|count| count.to_be_bytes()));
     bytes
 }
 

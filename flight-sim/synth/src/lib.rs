@@ -3,6 +3,8 @@
 
 mod camera;
 mod chance;
+mod colour;
+mod conditions;
 mod files;
 mod ground;
 mod label;
@@ -12,10 +14,12 @@ mod scatter;
 mod sensor;
 mod stone;
 
+pub use conditions::Conditions;
 pub use files::write;
 
 use camera::Pinhole;
 use chance::{Chance, Noise};
+use colour::{BANDS_MAX, Filter};
 use dropstone_base::{Point, enclosed_px, limits::FRAME_SIDE_MAX_PX};
 use flight_sim_formats::{Frame, MSL_ARM_STOWED_RAD, Rover, Samples, View, msl_sol_start_clock};
 use ground::Ground;
@@ -31,12 +35,27 @@ const ORDINARY_SOLS: u32 = 3;
 /// Smaller stones are drawn but not listed.
 const ROCK_AREA_MIN_PX: u32 = 100;
 
+/// A mission and its camera. The same values always give the same sols.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Traverse {
+    /// Picks the mission.
+    pub seed: u64,
+    /// The samples in a row.
+    pub width_px: u32,
+    /// The rows.
+    pub height_px: u32,
+    /// 1 for grey. Otherwise the first so many of red, green, blue and three in the near infrared.
+    pub bands: u32,
+    /// How much the sols differ.
+    pub conditions: Conditions,
+}
+
 /// Which sols to make. The same seed and size always give the same sols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spec {
     /// Picks the mission.
     pub seed: u64,
-    /// How many sols [`write`] writes.
+    /// How many sols.
     pub sols: u32,
     /// The side of the square frames.
     pub size_px: u32,
@@ -54,16 +73,8 @@ pub enum Error {
     Io { path: PathBuf, cause: std::io::Error },
 }
 
-impl Spec {
-    /// Whether the numbers are in range.
-    pub fn check(&self) -> Result<(), Error> {
-        let limits =
-            [("the number of sols", self.sols, SOLS), ("the size", self.size_px, SIZES_PX)];
-        match limits.into_iter().find(|(_, value, range)| !range.contains(value)) {
-            Some((name, value, range)) => Err(Error::OutOfRange { name, value, range }),
-            None => Ok(()),
-        }
-    }
+fn within(name: &'static str, value: u32, range: RangeInclusive<u32>) -> Result<(), Error> {
+    if range.contains(&value) { Ok(()) } else { Err(Error::OutOfRange { name, value, range }) }
 }
 
 /// One sol's frame and its ground truth.
@@ -73,8 +84,10 @@ pub struct Scene {
     pub sol: u32,
     /// MSL's spacecraft clock at midday of that sol.
     pub clock: u32,
-    /// 12-bit pixels, with camera model and Sun.
+    /// 12-bit brightness, the mean of the bands, with camera model and Sun.
     pub frame: Frame,
+    /// Each band's 12-bit counts, row by row.
+    pub bands: Vec<Vec<u16>>,
     /// Every stone that covers at least 100 pixels.
     pub rocks: Vec<Rock>,
 }
@@ -101,10 +114,17 @@ pub enum Novelty {
     Dark,
     /// It is pitted and knobbly.
     Rough,
+    /// It is grey-blue, and of ordinary brightness.
+    Blue,
+    /// It is purple, and of ordinary brightness.
+    Purple,
+    /// It is olive green, and of ordinary brightness.
+    Green,
 }
 
 impl Novelty {
-    const ALL: [Self; 4] = [Self::Dark, Self::Vein, Self::Layering, Self::Rough];
+    const IN_GREY: &[Self] = &[Self::Dark, Self::Vein, Self::Layering, Self::Rough];
+    const IN_COLOUR: &[Self] = &[Self::Blue, Self::Purple, Self::Green];
 
     /// One word in lower case.
     pub fn name(self) -> &'static str {
@@ -113,46 +133,95 @@ impl Novelty {
             Self::Layering => "layering",
             Self::Dark => "dark",
             Self::Rough => "rough",
+            Self::Blue => "blue",
+            Self::Purple => "purple",
+            Self::Green => "green",
         }
     }
 }
 
-/// Renders the sol of this index, counted from 0.
-///
-/// # Panics
-/// If the size does not pass [`Spec::check`].
+/// Renders a grey sol under steady conditions.
 pub fn sol(spec: &Spec, index: u32) -> Scene {
-    assert!(SIZES_PX.contains(&spec.size_px), "the size is out of range");
-    let mut chance = Chance::new(spec.seed, index);
-    let noise = Noise::new(&mut chance);
-    let (model, sun) = (camera::point_mast(&mut chance, spec.size_px), camera::sun(&mut chance));
-    let pinhole = Pinhole::new(&model, spec.size_px);
-    let turn = index.checked_sub(ORDINARY_SOLS).map(|n| spec.seed.wrapping_add(n.into()) % 4);
-    let stones = scatter::stones(&mut chance, &pinhole, turn.map(|n| Novelty::ALL[n as usize]));
-    let ground = Ground::new(&mut chance);
-    let image = render::render(&pinhole, &ground, &stones, camera::single(sun), &noise);
+    Traverse { conditions: Conditions::STEADY, ..Traverse::grey(spec.seed, spec.size_px) }
+        .sol(index)
+}
 
-    let outlines = outline::of_each_owner(&image.owners, pinhole.size_px, stones.len());
-    let mut rocks: Vec<Rock> = (outlines.into_iter().zip(&stones))
-        .filter(|(outline, _)| enclosed_px(outline) >= ROCK_AREA_MIN_PX)
-        .map(|(outline, stone)| Rock { id: 0, outline, novelty: stone.novelty })
-        .collect();
-    // Ids must not give the planted rock away.
-    rocks.sort_by_key(|rock| (rock.outline[0].y, rock.outline[0].x));
-    rocks.iter_mut().zip(0..).for_each(|(rock, id)| rock.id = id);
+impl Traverse {
+    /// Square grey frames, with novelties of tone and texture.
+    pub fn grey(seed: u64, side_px: u32) -> Self {
+        Self { bands: 1, ..Self::colour(seed, side_px, side_px) }
+    }
 
-    let frame = Frame {
-        width_px: spec.size_px,
-        height_px: spec.size_px,
-        samples: Samples::Bits12(sensor::expose(&image.radiance, pinhole.size_px, &mut chance)),
-        view: View {
-            camera: Some(model),
-            sun: Some(sun),
-            rover: Rover::Msl,
-            arm_stowed: Some(true),
-            arm_rad: Some(MSL_ARM_STOWED_RAD),
-        },
-    };
-    let sol = index.saturating_add(1);
-    Scene { sol, clock: msl_sol_start_clock(sol).saturating_add(44_000), frame, rocks }
+    /// Red, green and blue frames, with novelties that only colour shows.
+    pub fn colour(seed: u64, width_px: u32, height_px: u32) -> Self {
+        Self { seed, width_px, height_px, bands: 3, conditions: Conditions::VARIED }
+    }
+
+    /// Whether the numbers are in range.
+    pub fn check(&self) -> Result<(), Error> {
+        within("the width", self.width_px, SIZES_PX)?;
+        within("the height", self.height_px, SIZES_PX)?;
+        within("the number of bands", self.bands, 1..=BANDS_MAX)
+    }
+
+    /// Renders the sol of this index, counted from 0. Each from index 3 on has one planted rock.
+    ///
+    /// # Panics
+    /// If the traverse does not pass [`Self::check`].
+    pub fn sol(&self, index: u32) -> Scene {
+        self.check().expect("the traverse is in range");
+        let Self { seed, width_px, height_px, conditions, .. } = *self;
+        let mut chance = Chance::new(seed, index);
+        let noise = Noise::new(&mut chance);
+        let model = camera::point_mast(&mut chance, self);
+        let sun = camera::sun(&mut chance, conditions.sun_elevation_deg);
+        let pinhole = Pinhole::new(&model, [width_px, height_px]);
+        let stones =
+            scatter::stones(&mut chance, &pinhole, self.novelty(index), conditions.planted_share);
+        let ground = Ground::new(&mut chance);
+        let spots = render::render(&pinhole, &ground, &stones, camera::single(sun), &noise);
+
+        let (bands, haze) = (self.bands as usize, 0.3 * noise.plane(glam::Vec2::ZERO));
+        let through = |filter| spots.iter().map(|spot| spot.radiance(filter, &stones)).collect();
+        let light: Vec<Vec<f32>> =
+            (0..bands).map(|band| through(Filter { band, bands, haze })).collect();
+        let gain = sensor::gain(&light, chance.within(conditions.exposure_counts));
+        let bands: Vec<Vec<u16>> = light
+            .iter()
+            .map(|band| sensor::expose(band, pinhole.size_px, gain, &mut chance))
+            .collect();
+        let mean = |at: usize| bands.iter().map(|band| band[at]).sum::<u16>() / self.bands as u16;
+
+        let owners: Vec<_> = spots.iter().map(|spot| spot.owner).collect();
+        let outlines = outline::of_each_owner(&owners, pinhole.size_px, stones.len());
+        let mut rocks: Vec<Rock> = (outlines.into_iter().zip(&stones))
+            .filter(|(outline, _)| enclosed_px(outline) >= ROCK_AREA_MIN_PX)
+            .map(|(outline, stone)| Rock { id: 0, outline, novelty: stone.novelty })
+            .collect();
+        // Ids must not give the planted rock away.
+        rocks.sort_by_key(|rock| (rock.outline[0].y, rock.outline[0].x));
+        rocks.iter_mut().zip(0..).for_each(|(rock, id)| rock.id = id);
+
+        let frame = Frame {
+            width_px,
+            height_px,
+            samples: Samples::Bits12((0..spots.len()).map(mean).collect()),
+            view: View {
+                camera: Some(model),
+                sun: Some(sun),
+                rover: Rover::Msl,
+                arm_stowed: Some(true),
+                arm_rad: Some(MSL_ARM_STOWED_RAD),
+            },
+        };
+        let sol = index.saturating_add(1);
+        Scene { sol, clock: msl_sol_start_clock(sol).saturating_add(44_000), frame, bands, rocks }
+    }
+
+    /// The kinds take turns.
+    fn novelty(&self, index: u32) -> Option<Novelty> {
+        let kinds = if self.bands == 1 { Novelty::IN_GREY } else { Novelty::IN_COLOUR };
+        let turn = self.seed.wrapping_add(index.checked_sub(ORDINARY_SOLS)?.into());
+        Some(kinds[(turn % kinds.len() as u64) as usize])
+    }
 }

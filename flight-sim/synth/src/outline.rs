@@ -7,17 +7,17 @@ const AROUND: [(i32, i32); 8] =
     [(-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1)];
 
 /// For each owner, the outline of its largest visible part; empty if it is hidden.
-pub fn of_each_owner(owners: &[Option<u16>], size_px: usize, count: usize) -> Vec<Vec<Point>> {
-    let side = size_px as i32;
+pub fn of_each_owner(owners: &[Option<u16>], size_px: [usize; 2], count: usize) -> Vec<Vec<Point>> {
+    let [width, height] = size_px.map(|side| side as i32);
     let mut outlines = vec![Vec::new(); count];
     for (&owner, index) in owners.iter().zip(0..) {
         let Some(stone) = owner else { continue };
         let inside = |(x, y): (i32, i32)| {
-            (0..side).contains(&x)
-                && (0..side).contains(&y)
-                && owners[(y * side + x) as usize] == owner
+            (0..width).contains(&x)
+                && (0..height).contains(&y)
+                && owners[(y * width + x) as usize] == owner
         };
-        let start = (index % side, index / side);
+        let start = (index % width, index / width);
         // Every part has a first pixel, with nothing of it to the left or above.
         if (0..4).all(|way| !inside(step(start, way))) {
             let (outline, best) = (trace(start, inside), &mut outlines[usize::from(stone)]);
@@ -62,7 +62,7 @@ mod tests {
     fn an_outline_encloses_exactly_the_largest_part() {
         let picture = ["#.....", "...#.#", "..####", "#.###.", "..#.#.", ".#...."].concat();
         let owners: Vec<_> = picture.chars().map(|pixel| (pixel == '#').then_some(1)).collect();
-        let outlines = of_each_owner(&owners, 6, 2);
+        let outlines = of_each_owner(&owners, [6, 6], 2);
         assert_eq!((outlines[0].len(), enclosed_px(&outlines[1])), (0, 12));
     }
 }

@@ -2,50 +2,62 @@
 
 use crate::camera::Pinhole;
 use crate::chance::Noise;
-use crate::ground::Ground;
+use crate::colour::Filter;
+use crate::ground::{Ground, Soil};
 use crate::stone::Stone;
 use glam::Vec3;
 
 /// The dusty sky's light on level ground, where the Sun overhead gives 1.
 const SKYLIGHT: f32 = 0.24;
 
-/// Row by row.
-pub struct Image {
-    pub radiance: Vec<f32>,
-    /// The index of the stone that each pixel shows.
-    pub owners: Vec<Option<u16>>,
-}
-
 /// What one pixel shows.
-struct Spot {
+pub struct Spot {
     at: Vec3,
     albedo: f32,
+    dust: f32,
     sunlight: f32,
     skylight: f32,
-    owner: Option<u16>,
+    /// The index of the stone.
+    pub owner: Option<u16>,
 }
 
 impl Spot {
-    fn lit(at: Vec3, (normal, albedo): (Vec3, f32), sun: Vec3, owner: Option<u16>) -> Self {
+    fn lit(
+        at: Vec3,
+        (normal, albedo): (Vec3, f32),
+        dust: f32,
+        sun: Vec3,
+        owner: Option<u16>,
+    ) -> Self {
         let skylight = SKYLIGHT * (0.7 - 0.3 * normal.z + 0.25 * normal.dot(sun));
-        Self { at, albedo, sunlight: normal.dot(sun).max(0.0), skylight, owner }
+        Self { at, albedo, dust, sunlight: normal.dot(sun).max(0.0), skylight, owner }
+    }
+
+    /// The light that it sends through a filter. A camera's only band sees no colour.
+    pub fn radiance(&self, filter: Filter, stones: &[Stone]) -> f32 {
+        let novelty = self.owner.and_then(|owner| stones[usize::from(owner)].novelty);
+        let albedo = self.albedo * filter.reflectance(novelty, self.dust);
+        albedo * filter.light(self.sunlight, self.skylight)
     }
 }
 
+/// Row by row.
 pub fn render(
     pinhole: &Pinhole,
     ground: &Ground,
     stones: &[Stone],
     sun: Vec3,
     noise: &Noise,
-) -> Image {
+) -> Vec<Spot> {
     let mut spots = bare_ground(pinhole, ground, sun, noise);
     for (stone, owner) in stones.iter().zip(0..) {
         for index in pixels_near(pinhole, stone, Vec3::NEG_Z) {
             let (ray, seen_m) = (spots[index].at - pinhole.centre).normalize_and_length();
             if let Some(range_m) = stone.hit(pinhole.centre, ray, noise).filter(|&m| m < seen_m) {
                 let at = pinhole.centre + ray * range_m;
-                spots[index] = Spot::lit(at, stone.surface(at, noise), sun, Some(owner));
+                let surface = stone.surface(at, noise);
+                let dust = stone.dust(at, surface.0, noise);
+                spots[index] = Spot::lit(at, surface, dust, sun, Some(owner));
             }
         }
     }
@@ -61,29 +73,26 @@ pub fn render(
             }
         }
     }
-    Image {
-        radiance: spots.iter().map(|spot| spot.albedo * (spot.sunlight + spot.skylight)).collect(),
-        owners: spots.iter().map(|spot| spot.owner).collect(),
-    }
+    spots
 }
 
 /// Slopes come from neighbouring pixels, so the soil is evaluated once for each.
 fn bare_ground(pinhole: &Pinhole, ground: &Ground, sun: Vec3, noise: &Noise) -> Vec<Spot> {
-    let size_px = pinhole.size_px;
-    let row = |y: usize| -> Vec<(Vec3, f32)> {
+    let [width_px, height_px] = pinhole.size_px;
+    let row = |y: usize| -> Vec<(Vec3, Soil)> {
         let soil = |at: Vec3| {
             let soil = ground.soil(at.truncate(), noise);
-            (at.with_z(-soil.relief_m), soil.albedo)
+            (at.with_z(-soil.relief_m), soil)
         };
-        (0..=size_px).map(|x| soil(pinhole.ground_at(x as f32, y as f32))).collect()
+        (0..=width_px).map(|x| soil(pinhole.ground_at(x as f32, y as f32))).collect()
     };
-    let mut spots = Vec::with_capacity(size_px * size_px);
+    let mut spots = Vec::with_capacity(width_px * height_px);
     let mut upper = row(0);
-    for y in 0..size_px {
+    for y in 0..height_px {
         let lower = row(y + 1);
-        spots.extend(upper.array_windows().zip(&lower).map(|([(at, albedo), right], below)| {
+        spots.extend(upper.array_windows().zip(&lower).map(|([(at, soil), right], below)| {
             let normal = (below.0 - at).cross(right.0 - at).normalize();
-            Spot::lit(at.with_z(0.0), (normal, *albedo), sun, None)
+            Spot::lit(at.with_z(0.0), (normal, soil.albedo), soil.dust, sun, None)
         }));
         upper = lower;
     }
@@ -98,6 +107,6 @@ fn pixels_near(pinhole: &Pinhole, stone: &Stone, light: Vec3) -> impl Iterator<I
             let top = base.with_z(-stone.height_m);
             [base, top, top - light * (top.z / light.z)]
         });
-    let ([columns, rows], size_px) = (pinhole.window(corners), pinhole.size_px);
-    rows.flat_map(move |y| columns.clone().map(move |x| y * size_px + x))
+    let ([columns, rows], width_px) = (pinhole.window(corners), pinhole.size_px[0]);
+    rows.flat_map(move |y| columns.clone().map(move |x| y * width_px + x))
 }

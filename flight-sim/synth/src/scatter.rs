@@ -9,15 +9,22 @@ use crate::stone::Stone;
 const CLEAR_OF_ROVER_M: f32 = 1.75;
 
 /// Rocks that do not touch, the planted one among them, then pebbles anywhere.
-pub fn stones(chance: &mut Chance, pinhole: &Pinhole, novelty: Option<Novelty>) -> Vec<Stone> {
-    let side_px = pinhole.size_px as f32;
+/// `low` and `high` bound the planted one's place, as shares of the frame.
+pub fn stones(
+    chance: &mut Chance,
+    pinhole: &Pinhole,
+    novelty: Option<Novelty>,
+    [low, high]: [f32; 2],
+) -> Vec<Stone> {
+    let [width_px, height_px] = pinhole.size_px.map(|side| side as f32);
     let spot = |chance: &mut Chance, low: f32, high: f32| {
-        pinhole.ground_at(chance.between(low, high) * side_px, chance.between(low, high) * side_px)
+        pinhole
+            .ground_at(chance.between(low, high) * width_px, chance.between(low, high) * height_px)
     };
     let mut stones = Vec::new();
     if novelty.is_some() {
         // Of a size that ordinary rocks have too, and wholly in view.
-        let (foot, radius_m) = (spot(chance, 0.2, 0.62), chance.between(0.11, 0.17));
+        let (foot, radius_m) = (spot(chance, low, high), chance.between(0.11, 0.17));
         stones.push(Stone::new(chance, foot, radius_m, novelty));
     }
     for _ in 0..chance.between(45.0, 70.0) as usize {

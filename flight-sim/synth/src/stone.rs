@@ -126,9 +126,16 @@ impl Stone {
                 2.9f32.lerp(plain, ramp(0.06, 0.11, off_seam))
             }
             Some(Novelty::Rough) => plain * 1.25f32.lerp(0.55, self.pit(local, noise)),
-            None => plain,
+            _ => plain,
         };
         (slope.normalize_or(Vec3::NEG_Z), albedo)
+    }
+
+    /// The share of its colour that is dust's, which settles on level faces. Planted colours are fresh.
+    pub fn dust(&self, at: Vec3, normal: Vec3, noise: &Noise) -> f32 {
+        let own = noise.plane(self.foot.truncate() * 1000.0);
+        let cover = 0.4 + 0.25 * own + 0.1 * noise.solid(at * 20.0) - 0.25 * normal.z;
+        if self.novelty.is_some() { 0.4 * cover } else { cover }
     }
 
     /// The share of the sky that it leaves to a point on the ground.

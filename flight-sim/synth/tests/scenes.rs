@@ -2,29 +2,78 @@
 
 use dropstone_base::{Window, enclosed_px};
 use flight_sim_formats::tables::{read_novel, read_targets};
-use flight_sim_formats::{Samples, find, open};
-use flight_sim_synth::{Error, Novelty, Rock, Scene, Spec, sol, write};
+use flight_sim_formats::{Frame, Samples, find, open};
+use flight_sim_synth::{Conditions, Error, Novelty, Rock, Scene, Traverse, write};
 use glam::DVec3;
 use std::fs;
 
-const SMALL: Spec = Spec { seed: 5, sols: 4, size_px: 256 };
+const SMALL: Traverse =
+    Traverse { seed: 5, width_px: 256, height_px: 256, bands: 1, conditions: Conditions::VARIED };
 
 fn middle(rock: &Rock) -> (u32, u32) {
     let window = Window::around(&rock.outline);
     (window.x + window.width_px / 2, window.y + window.height_px / 2)
 }
 
+/// The range to the ground behind a rock's middle, and that place.
+fn sighting(frame: &Frame, rock: &Rock) -> (f64, DVec3) {
+    let (camera, (x, y)) = (frame.view.camera.unwrap(), middle(rock));
+    let [c, a, h, v] = [camera.c, camera.a, camera.h, camera.v].map(DVec3::from);
+    let ray = (h - a * f64::from(x)).cross(v - a * f64::from(y));
+    let to_ground = ray * (-c.z / ray.z);
+    (to_ground.length(), c + to_ground)
+}
+
+fn planted(scene: &Scene) -> Option<&Rock> {
+    scene.rocks.iter().find(|rock| rock.novelty.is_some())
+}
+
+#[test]
+fn range_exposure_and_sun_vary_along_a_traverse() {
+    let scenes: Vec<Scene> = (3..33).map(|index| SMALL.sol(index)).collect();
+    let most_over_least = |measure: fn(&Scene) -> Option<f64>| {
+        let values = || scenes.iter().filter_map(measure);
+        values().fold(0.0, f64::max) / values().fold(f64::MAX, f64::min)
+    };
+    assert!(most_over_least(|scene| Some(sighting(&scene.frame, planted(scene)?).0)) > 1.8);
+    assert!(
+        most_over_least(|scene| Some(scene.bands[0].iter().copied().map(f64::from).sum())) > 2.5
+    );
+    assert!(most_over_least(|scene| Some((-scene.frame.view.sun?[2]).asin().tan())) > 5.0);
+}
+
+#[test]
+fn a_planted_colour_is_the_oddest_in_its_scene() {
+    for (index, bands) in [(3, 3), (4, 3), (5, 6)] {
+        let scene = Traverse { bands, ..Traverse::colour(5, 448, 400) }.sol(index);
+        assert_eq!(
+            scene.bands.iter().map(Vec::len).collect::<Vec<_>>(),
+            vec![448 * 400; bands as usize]
+        );
+        let colour = |rock: &Rock| {
+            let (x, y) = middle(rock);
+            DVec3::from([0, 1, 2].map(|band| scene.bands[band][(y * 448 + x) as usize].into()))
+                .normalize()
+        };
+        let oddness = |rock: &Rock| {
+            scene.rocks.iter().map(|other| colour(other).distance(colour(rock))).sum::<f64>()
+        };
+        let oddest = scene.rocks.iter().max_by(|a, b| oddness(a).total_cmp(&oddness(b)));
+        assert_eq!(oddest, planted(&scene));
+    }
+}
+
 #[test]
 fn a_scene_depends_on_seed_and_index_alone() {
-    assert!(sol(&SMALL, 2) == sol(&Spec { sols: 90, ..SMALL }, 2));
-    assert!(sol(&SMALL, 2).frame != sol(&SMALL, 1).frame);
-    assert!(sol(&SMALL, 2).frame != sol(&Spec { seed: 6, ..SMALL }, 2).frame);
+    assert!(SMALL.sol(2) == SMALL.sol(2));
+    assert!(SMALL.sol(2).frame != SMALL.sol(1).frame);
+    assert!(SMALL.sol(2).frame != Traverse { seed: 6, ..SMALL }.sol(2).frame);
 }
 
 #[test]
 fn novelties_start_on_the_fourth_sol_and_take_turns() {
     let planted = |index| -> Vec<Novelty> {
-        sol(&SMALL, index).rocks.iter().filter_map(|rock| rock.novelty).collect()
+        Traverse::grey(5, 512).sol(index).rocks.iter().filter_map(|rock| rock.novelty).collect()
     };
     let turns = [Novelty::Vein, Novelty::Layering, Novelty::Rough, Novelty::Dark];
     assert_eq!((0..3).flat_map(planted).count(), 0);
@@ -33,7 +82,7 @@ fn novelties_start_on_the_fourth_sol_and_take_turns() {
 
 #[test]
 fn the_dark_rock_is_where_its_outline_says() {
-    let Scene { frame, rocks, .. } = sol(&SMALL, 6);
+    let Scene { frame, rocks, .. } = SMALL.sol(6);
     let Samples::Bits12(counts) = frame.samples else { panic!("not 12 bits") };
     let (x, y) = middle(rocks.iter().find(|rock| rock.novelty == Some(Novelty::Dark)).unwrap());
     let mean = counts.iter().map(|&count| u32::from(count)).sum::<u32>() / counts.len() as u32;
@@ -42,17 +91,14 @@ fn the_dark_rock_is_where_its_outline_says() {
 }
 
 #[test]
-fn rocks_lie_in_reach_and_beyond_the_wheels() {
+fn steady_rocks_lie_in_reach_and_beyond_the_wheels() {
+    let steady = Traverse { conditions: Conditions::STEADY, ..Traverse::grey(5, 384) };
     for index in 0..12 {
-        let Scene { frame, rocks, .. } = sol(&Spec { size_px: 384, ..SMALL }, index);
-        let camera = frame.view.camera.unwrap();
-        let [c, a, h, v] = [camera.c, camera.a, camera.h, camera.v].map(DVec3::from);
+        let Scene { frame, rocks, .. } = steady.sol(index);
         assert!(rocks.len() >= 8, "{} rocks", rocks.len());
         for rock in rocks {
-            let (x, y) = middle(&rock);
-            let ray = (h - a * f64::from(x)).cross(v - a * f64::from(y));
-            let to_ground = ray * (-c.z / ray.z);
-            assert!(to_ground.length() < 7.0 && (c + to_ground).y > 1.7, "{to_ground}");
+            let (range_m, foot) = sighting(&frame, &rock);
+            assert!(range_m < 7.0 && foot.y > 1.7, "{foot}");
             assert!(enclosed_px(&rock.outline) >= 100);
         }
     }
@@ -62,7 +108,7 @@ fn rocks_lie_in_reach_and_beyond_the_wheels() {
 fn written_frames_read_back_with_their_geometry() {
     let folder = tempfile::tempdir().unwrap();
     let mut scenes = Vec::new();
-    write(&SMALL, folder.path(), |scene| scenes.push(scene.clone())).unwrap();
+    write(&SMALL, 4, folder.path(), |scene| scenes.push(scene.clone())).unwrap();
     let found = find([folder.path()]);
     assert_eq!((found.frames.len(), found.skipped.len()), (4, 0));
     for (entry, scene) in found.frames.iter().zip(scenes) {
@@ -81,7 +127,7 @@ fn the_written_tables_are_the_ground_truth() {
     let mut rocks = Vec::new();
     let keep =
         |scene: &Scene| rocks.extend(scene.rocks.iter().map(|rock| (scene.sol, rock.clone())));
-    write(&SMALL, folder.path(), keep).unwrap();
+    write(&SMALL, 4, folder.path(), keep).unwrap();
     let targets = read_targets(folder.path().join("targets.csv")).unwrap();
     let read = targets.iter().map(|target| (target.place.sol, target.id, target.shape.outline()));
     assert!(read.eq(rocks.iter().map(|(sol, rock)| (*sol, rock.id, rock.outline.clone()))));
@@ -93,7 +139,7 @@ fn the_written_tables_are_the_ground_truth() {
 #[test]
 fn only_an_earlier_runs_files_are_replaced() {
     let folder = tempfile::tempdir().unwrap();
-    let run = |sols| write(&Spec { sols, size_px: 64, ..SMALL }, folder.path(), |_| ());
+    let run = |sols| write(&Traverse::grey(5, 64), sols, folder.path(), |_| ());
     run(3).unwrap();
     run(2).unwrap();
     assert_eq!(find([folder.path()]).frames.len(), 2);
@@ -110,6 +156,6 @@ fn only_an_earlier_runs_files_are_replaced() {
 
 #[test]
 fn a_size_out_of_range_is_refused_with_the_range() {
-    let error = Spec { size_px: 5000, ..SMALL }.check().unwrap_err();
-    assert_eq!(error.to_string(), "the size is 5000; it must be from 64 to 4096");
+    let error = Traverse::grey(5, 5000).check().unwrap_err();
+    assert_eq!(error.to_string(), "the width is 5000; it must be from 64 to 4096");
 }
