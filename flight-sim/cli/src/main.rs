@@ -5,6 +5,7 @@ mod commands;
 mod options;
 mod out_folder;
 mod output;
+mod pictures;
 mod show;
 mod stored;
 

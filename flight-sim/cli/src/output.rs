@@ -35,6 +35,7 @@ impl Output {
     ) -> Result<()> {
         if let Some(mut folder) = folder {
             folder.write(name, ".json", &serde_json::to_vec(document)?)?;
+            folder.finish(name)?;
         }
         if self.json { show::json(document) } else { page().print() }
     }

@@ -78,7 +78,7 @@ fn length(list: &Value) -> usize {
 #[test]
 fn the_demo_needs_no_files_and_says_that_it_is_synthetic() {
     let desk = Desk::new();
-    let run = desk.run("demo --out pictures");
+    let run = desk.run("demo --out .");
     assert_eq!(run.status, 0, "{}", run.errors);
     for words in ["Synthetic sol 1", "each other", "PICK", "planted novelty", "modelled", "Memory:"]
     {
@@ -206,7 +206,7 @@ fn frames_without_a_sol_or_of_one_second_all_join_the_prior() {
     let desk = Desk::with_sols(1);
     desk.run("replay sols --target host --out sols");
     assert_eq!(length(&desk.run("replay sols --json --target host").json()["frames"]), 1);
-    let picture = fs::read(desk.path("sols/synthetic_sol0001.ranked.png")).unwrap();
+    let picture = fs::read(desk.path("sols/pictures/synthetic_sol0001.ranked.png")).unwrap();
     let names = [
         "FLB_521691393EDR_F0552068FHAZ00385M_.png",
         "NLB_521691393EDR_F0552068NCAM00385M_.png",

@@ -2,6 +2,7 @@
 //! the host and the emulated PowerPC, and no stage of the flight job is done on its behalf.
 #![forbid(unsafe_code)]
 
+mod clearance_map;
 mod computer;
 pub mod config;
 mod convert;
@@ -15,6 +16,7 @@ mod setup;
 mod sols;
 mod study;
 
+pub use clearance_map::clearance_map;
 pub use computer::{Bench, Computer, Downlink, Ranking};
 pub use config::Config;
 pub use executor::Target;

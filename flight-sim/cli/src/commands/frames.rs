@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use flight_sim_formats::{Frame, PICTURE_ENDING, SolSource};
+use flight_sim_formats::SolSource;
 use flight_sim_replay::{Basis, FrameRecord, Mission, Reason, Replay, Setup, TargetRecord, replay};
-use flight_sim_report::{Mark, Status, picture};
 
 use crate::out_folder::OutFolder;
+use crate::pictures::Drawn;
 use crate::show::{self, Page, text};
 
 /// The frames under `paths`, with the targets of a table if one is given.
@@ -32,39 +32,21 @@ pub fn find(setup: &Setup, paths: &[PathBuf], targets: Option<&Path>) -> Result<
 /// Replays with a progress bar, and draws each frame into `folder`.
 pub fn run(setup: &Setup, mission: &Mission, mut folder: Option<&mut OutFolder>) -> Result<Replay> {
     let bar = show::progress(mission.entries.len(), "frames");
-    let results = replay(setup, mission, |ran| {
+    let mut drawn = Vec::new();
+    let mut results = replay(setup, mission, |ran| {
         bar.inc(1);
-        match (ran, &mut folder) {
-            (Some((frame, record)), Some(folder)) => {
-                let stem = Path::new(&record.file).with_extension("");
-                folder.write(&stem.to_string_lossy(), PICTURE_ENDING, &draw(frame, record))
-            }
-            _ => Ok(()),
+        if let (Some(ran), Some(folder)) = (ran, &mut folder) {
+            drawn.push(Drawn::write(folder, setup, ran, &heading(ran.1))?);
         }
+        Ok(())
     })?;
+    drawn.into_iter().zip(&mut results.frames).for_each(|(drawn, record)| drawn.name_in(record));
     drop(bar);
     if results.frames.is_empty() {
         show::skipped(&results.skipped);
         bail!("no frame could be run");
     }
     Ok(results)
-}
-
-fn draw(frame: &Frame, record: &FrameRecord) -> Vec<u8> {
-    let all = || record.targets.iter().chain(&record.left_out);
-    let outlines: Vec<_> = all().map(TargetRecord::points).collect();
-    let marks = all().zip(&outlines).map(|(target, outline)| {
-        let standing = target.standing.as_ref();
-        let status = match standing {
-            None => Status::LeftOut,
-            Some(_) if record.picks.contains(&target.id) => Status::Pick,
-            Some(_) if target.cleared => Status::Cleared,
-            Some(_) => Status::Uncleared,
-        };
-        let (rank, rare) = (standing.map(|it| it.rank), standing.is_some_and(|it| it.rare));
-        Mark { outline, aim: standing.map(|_| target.aim_point()), rank, status, rare }
-    });
-    picture(frame.as_flight(), &marks.collect::<Vec<_>>(), &heading(record))
 }
 
 fn heading(frame: &FrameRecord) -> String {

@@ -83,6 +83,9 @@ pub struct FrameRecord {
     pub notes: Vec<String>,
     /// From raw frame to picks, with the frame's share of the commit.
     pub cost: Option<Cost>,
+    /// Its picture in the report's folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<String>,
 }
 
 impl FrameRecord {
@@ -141,6 +144,7 @@ impl FrameRecord {
             reasons,
             notes: notes(downlink),
             cost: None,
+            picture: None,
         }
     }
 }

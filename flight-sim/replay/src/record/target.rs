@@ -36,6 +36,9 @@ pub struct TargetRecord {
     pub cleared: bool,
     /// Why not.
     pub why_not: Option<&'static str>,
+    /// Its crop in the report's folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<String>,
 }
 
 impl TargetRecord {
@@ -78,6 +81,7 @@ impl TargetRecord {
             size_m: metres(aim.size_m_q16),
             cleared,
             why_not: (!cleared).then(|| aim.verdict().name()),
+            picture: None,
         }
     }
 }

@@ -1,7 +1,7 @@
-//! Outlines, aim points and rank tags.
+//! Outlines, aim points, rank tags and keep-out.
 
-use crate::canvas::{Canvas, LETTER};
-use crate::{Mark, Status};
+use super::canvas::{Canvas, LETTER};
+use super::{Closed, Mark, Status};
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::{Line, Polyline, PrimitiveStyle, Rectangle};
@@ -56,7 +56,7 @@ pub fn draw(canvas: &mut Canvas, marks: &[Mark<'_>], scale: u32, shown: Size) {
     for (mark, path) in marks.iter().zip(&paths).rev() {
         line(canvas, path, mark.status);
         if let Some(aim) = mark.aim {
-            cross(canvas, place(aim), Pen::of(mark.status).colour);
+            cross(canvas, place(aim), colour(mark.status));
         }
     }
     for (text, top_left, mark) in tags.into_iter().rev() {
@@ -73,6 +73,19 @@ pub fn line(canvas: &mut Canvas, path: &[Point], status: Status) {
     }
 }
 
+pub fn colour(status: Status) -> Rgb888 {
+    Pen::of(status).colour
+}
+
+/// Stripes or dots, which leave the ground visible and join up across neighbouring areas.
+pub fn hatch(canvas: &mut Canvas, area: Rectangle, closed: Closed) {
+    let (colour, is_inked): (_, fn(&Point) -> bool) = match closed {
+        Closed::KeepOut => (Rgb888::new(235, 70, 50), |at| (at.x + at.y) % 14 < 2),
+        Closed::OutOfReach => (Rgb888::new(90, 160, 255), |at| at.x % 10 < 2 && at.y % 10 < 2),
+    };
+    let Ok(()) = canvas.draw_iter(area.points().filter(is_inked).map(|at| Pixel(at, colour)));
+}
+
 /// Edged in black, so that it shows on a bright rock.
 pub fn cross(canvas: &mut Canvas, at: Point, colour: Rgb888) {
     for (colour, width_px, arm_px) in [(Rgb888::BLACK, 3, 4), (colour, 1, 3)] {
@@ -85,7 +98,7 @@ pub fn cross(canvas: &mut Canvas, at: Point, colour: Rgb888) {
 
 /// Picks and rare targets get a bright plate, the others a dark one.
 pub fn tag(canvas: &mut Canvas, text: &str, top_left: Point, status: Status, rare: bool) {
-    let colour = Pen::of(status).colour;
+    let colour = colour(status);
     let (plate, ink) = match (rare, status) {
         (true, _) => (RARE, Rgb888::BLACK),
         (false, Status::Pick) => (colour, Rgb888::BLACK),

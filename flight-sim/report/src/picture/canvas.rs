@@ -12,12 +12,30 @@ use std::convert::Infallible;
 const FONT: MonoFont<'static> = FONT_10X20;
 pub const LETTER: Size = FONT.character_size;
 
+/// For words that are not the caption.
+pub const PALE: Rgb888 = Rgb888::new(200, 200, 200);
+
 pub struct Canvas(pub RgbImage);
 
 impl Canvas {
     /// All black.
     pub fn new(width_px: u32, height_px: u32) -> Self {
         Self(RgbImage::new(width_px, height_px))
+    }
+
+    /// Copies `image`, with each pixel `scale` times as wide and as tall. It must fit.
+    pub fn enlarge(&mut self, image: &RgbImage, scale: u32, [left_px, top_px]: [u32; 2]) {
+        let row_bytes = 3 * self.0.width() as usize;
+        let mut rows = self.0.chunks_exact_mut(row_bytes).skip(top_px as usize);
+        let mut wide = vec![[0; 3]; (image.width() * scale) as usize];
+        for source in image.as_chunks::<3>().0.chunks_exact(image.width() as usize) {
+            for (run, &pixel) in wide.chunks_exact_mut(scale as usize).zip(source) {
+                run.fill(pixel);
+            }
+            for row in rows.by_ref().take(scale as usize) {
+                row[3 * left_px as usize..][..3 * wide.len()].copy_from_slice(wide.as_flattened());
+            }
+        }
     }
 
     pub fn paint(&mut self, shape: impl Drawable<Color = Rgb888>) {
@@ -40,6 +58,10 @@ impl Canvas {
         self.0.write_with_encoder(encoder).expect("an RGB picture encodes into memory");
         file
     }
+}
+
+pub fn text_width_px(text: &str) -> u32 {
+    text.chars().count() as u32 * LETTER.width
 }
 
 impl OriginDimensions for Canvas {
