@@ -33,7 +33,7 @@ impl Drawn {
             .map(|row| row.into_iter().map(closed).collect())
             .collect();
         let (width_px, height_px) = (frame.width_px, frame.height_px);
-        let bands = Bands { width_px, height_px, pixels: frame.as_flight().pixels() };
+        let bands = Bands { width_px, height_px, pixels: frame.samples.as_flight() };
         let stem = Path::new(&record.file).with_extension("").to_string_lossy().into_owned();
         let frame = folder.picture(&stem, &ranked_frame(bands, &marks, &closed, caption))?;
 
