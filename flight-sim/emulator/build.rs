@@ -1,9 +1,9 @@
-//! Builds the firmware and the QEMU plugin, for the emulator to embed.
+//! Builds the flight object, the firmware and the QEMU plugin, for the emulator to embed.
 
 use std::path::PathBuf;
 use std::{env, fs};
 
-use flight_sim_cross::{Cross, Result, workspace};
+use flight_sim_cross::{Cross, Result, System, workspace};
 
 const SOURCES: &[&str] = &[
     ".cargo",
@@ -30,7 +30,9 @@ fn main() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     // OUT_DIR is TARGET/PROFILE/build/PACKAGE/out.
     let cross = Cross::open(out.ancestors().nth(4).ok_or("OUT_DIR is not in a target folder")?)?;
-    fs::copy(cross.firmware()?, out.join("firmware.elf"))?;
+    let object = cross.flight_object(System::BareMetal)?;
+    fs::copy(&object.file, out.join("dropstone.o"))?;
+    fs::copy(cross.firmware(&object)?, out.join("firmware.elf"))?;
     fs::copy(cross.plugin()?, out.join("plugin.so"))?;
     Ok(())
 }

@@ -4,7 +4,7 @@
 //! tree to tree they are stratified, so that a hundred trees stray less from endless ones.
 
 use rand_xoshiro::Xoshiro128PlusPlus;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::tree::DEPTH;

@@ -7,7 +7,11 @@ use std::iter;
 use defmt_decoder::Table;
 use object::{File, Object, ObjectSection, ObjectSymbol, SymbolKind};
 
-pub const FIRMWARE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/firmware.elf"));
+/// The bare-metal object that ships, as [`FIRMWARE`] was linked with it.
+pub static FLIGHT_OBJECT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/dropstone.o"));
+
+/// The ELF file that the emulated computer boots.
+pub static FIRMWARE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/firmware.elf"));
 
 /// The memory that the library takes, and what the firmware takes beside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -29,7 +29,7 @@ use flight_sim_board::{Event, TRAY_BYTES};
 pub use cost::{CLOCK_HZ, Cost, FunctionCost, StageCost};
 pub use error::Error;
 pub use flight_sim_board::{Drill, STAGES_MAX};
-pub use image::Footprint;
+pub use image::{FIRMWARE, FLIGHT_OBJECT, Footprint};
 pub use trap::Trap;
 
 use image::Image;

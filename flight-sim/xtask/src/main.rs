@@ -1,14 +1,12 @@
 //! `cargo xtask`: sets up, demonstrates and tests the workspace.
 
 mod flight_check;
-mod listing;
 mod setup;
 
 use std::env;
-use std::path::Path;
 use std::process::{Command, ExitCode};
 
-use flight_sim_cross::{Cross, Result, run, workspace};
+use flight_sim_cross::{Cross, Result, System, run, workspace};
 
 const USAGE: &str = "\
 usage: cargo xtask COMMAND
@@ -16,7 +14,7 @@ usage: cargo xtask COMMAND
   setup                   install whatever the other commands lack
   demo [ARGUMENT...]      run `flight-sim demo`
   test                    check formatting, lints and the flight object, and run every test
-  check-flight [OBJECT]   check only the flight object, or another object in its place";
+  check-flight            audit only the flight object, and give the source line of each breach";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args().skip(1).collect();
@@ -24,8 +22,7 @@ fn main() -> ExitCode {
         ["setup"] => setup_everything(),
         ["demo", ref arguments @ ..] => demo(arguments),
         ["test"] => test(),
-        ["check-flight"] => check_flight(None),
-        ["check-flight", object] => check_flight(Some(Path::new(object))),
+        ["check-flight"] => check_flight(),
         ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())
@@ -65,12 +62,22 @@ fn test() -> Result<()> {
     setup_everything()?;
     let steps: [(&str, &dyn Fn() -> Result<()>); _] = [
         ("formatting", &|| run(&mut cargo("fmt --all --check"))),
-        ("the flight object", &|| check_flight(None)),
-        ("cargo check", &|| run(&mut cargo("check --locked --workspace --all-targets"))),
-        ("clippy, host", &|| run(&mut cargo("clippy --workspace --all-targets -- -Dwarnings"))),
+        ("the flight object", &|| check_flight()),
+        ("cargo check", &|| {
+            run(&mut cargo("check --locked --workspace --exclude=flight-sim-train --all-targets"))
+        }),
+        ("clippy, host", &|| {
+            run(&mut cargo(
+                "clippy --workspace --exclude=flight-sim-train --all-targets -- -Dwarnings",
+            ))
+        }),
         ("clippy, PowerPC", &|| cross()?.clippy()),
         // Not captured, so that a test can say that it skipped real data.
-        ("tests", &|| run(&mut cargo("test --workspace --no-fail-fast -- --nocapture"))),
+        ("tests", &|| {
+            run(&mut cargo(
+                "test --workspace --exclude=flight-sim-train --no-fail-fast -- --nocapture",
+            ))
+        }),
     ];
     let mut failed = Vec::new();
     for (name, step) in steps {
@@ -87,12 +94,9 @@ fn test() -> Result<()> {
     Ok(())
 }
 
-fn check_flight(object: Option<&Path>) -> Result<()> {
-    setup::packages(&[setup::BINUTILS])?;
-    match object {
-        Some(object) => flight_check::check(object),
-        None => flight_check::check(&cross()?.flight_object()?),
-    }
+fn check_flight() -> Result<()> {
+    println!("{}", flight_check::check(&cross()?.flight_object(System::BareMetal)?)?);
+    Ok(())
 }
 
 fn cross() -> Result<Cross> {
