@@ -39,6 +39,8 @@ impl Format {
     pub const ROCK_MODEL: Self = Self { kind: 2, version: 1 };
     /// The names and scales of a table's columns. Only the ground reads it.
     pub const COLUMNS: Self = Self { kind: 3, version: 1 };
+    /// A quantized autoencoder.
+    pub const AUTOENCODER: Self = Self { kind: 4, version: 1 };
 }
 
 /// Why bytes cannot be opened.

@@ -1,0 +1,98 @@
+//! The convolution, at about one instruction for each multiply-add of the plain loop.
+//!
+//! - A word holds two inputs, one from each half of the plane, so a product feeds two 16-bit sums.
+//!   Carries between them cancel out as long as each finished sum fits, which the check proves.
+//! - A step makes two rows of each half. For two kernel rows `a`, `b` over input rows `x`, `y`,
+//!   `z`, they need `ax + by` and `ay + bz`. Those are `(a + b)y + a(x - y)` and
+//!   `(a + b)y + b(z - y)`: three products instead of four, and exact in wrapping arithmetic.
+//! - A step is a strip of 16 columns wide, whose sums stay in registers. Each input is loaded once
+//!   for a whole row of the kernel.
+
+mod outputs;
+mod products;
+mod sweep;
+mod weights;
+mod window;
+
+use dropstone_base::{Carver, Progress};
+
+use crate::layer::Layer;
+use crate::planes::Ends;
+use sweep::Sweep;
+
+/// A unit starts no more work once it has cost this, by [`Sweep::cost`].
+const UNIT_COST: usize = 400_000;
+
+/// What lies between a layer's input and its output.
+struct Work<'a> {
+    /// The lines of packed inputs.
+    window: &'a mut [u32],
+    /// For each channel out, the weights of each line.
+    weights: &'a mut [i16],
+    /// For each channel out, what its sums start from.
+    biases: &'a mut [i32],
+    /// For each group, the three parts of one channel's packed sums.
+    sums: &'a mut [u32],
+}
+
+impl<'a> Work<'a> {
+    fn carve(layer: &Layer, from: &mut Carver<'a>) -> Self {
+        // Of a doubling layer's phases, the first or the last has the most taps.
+        let sweep = Sweep::new(layer, layer.kernel / 2 % 2 * (layer.phases() - 1));
+        let channels = layer.output.channels.len();
+        Self {
+            window: from.take(sweep.window_lines() * sweep.line_words),
+            weights: from.take(channels * sweep.filter_weights()),
+            biases: from.take(channels),
+            sums: from.take(layer.groups() * 3 * sweep.strip_px),
+        }
+    }
+}
+
+pub(crate) fn work_bytes(layer: &Layer) -> usize {
+    Carver::bytes_for(|from| Work::carve(layer, from))
+}
+
+/// Does one unit of `layer` from `part`, which counts channels out through each phase's stages:
+/// first the preparation of the weights, then each step of each strip.
+#[inline(never)]
+pub(crate) fn advance(layer: &Layer, mut ends: Ends, part: &mut u32) -> Option<Progress> {
+    let work = Work::carve(layer, &mut ends.between);
+    let channels = layer.output.channels.len();
+    let stages = 1 + Sweep::new(layer, 0).steps_in_all();
+    let (stage, mut channel) = divided(*part as usize, channels)?;
+    let (phase, mut stage) = divided(stage, stages)?;
+    let sweep = Sweep::new(layer, phase);
+    let (window_cost, channel_cost) = sweep.cost();
+
+    let mut cost = 0;
+    while cost < UNIT_COST && stage < stages {
+        let weights = work.weights.get_mut(channel * sweep.filter_weights()..)?;
+        let bias = work.biases.get_mut(channel)?;
+        if let Some(step) = stage.checked_sub(1) {
+            let (strip, step) = divided(step, sweep.steps)?;
+            if channel == 0 {
+                window::slide(&sweep, strip, step, ends.input, work.window)?;
+                cost += window_cost;
+            }
+            let lines = work.window.get(step * sweep.stride * sweep.line_words..)?;
+            products::add_up(&sweep, lines, weights, work.sums)?;
+            outputs::write(&sweep, [channel, strip, step], *bias, work.sums, ends.output)?;
+        } else {
+            *bias = weights::prepare(&sweep, channel, weights)?;
+            if phase == 0 && !layer.output.is_samples() {
+                layer.output.cleared(ends.output, channel)?;
+            }
+        }
+        cost += channel_cost;
+        *part += 1;
+        (stage, channel) =
+            if channel + 1 < channels { (stage, channel + 1) } else { (stage + 1, 0) };
+    }
+    Some(Progress::done_if(stage == stages && phase + 1 >= layer.phases()))
+}
+
+/// The quotient and the remainder.
+fn divided(value: usize, by: usize) -> Option<(usize, usize)> {
+    Some((value.checked_div(by)?, value.checked_rem(by)?))
+}

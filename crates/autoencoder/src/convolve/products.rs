@@ -1,0 +1,94 @@
+//! The products: where nearly all of the time goes.
+
+use super::sweep::{NARROW_STRIP_PX, STRIP_PX, Sweep};
+
+/// Makes a 16-bit sum unsigned, so that it borrows nothing from the other in its word.
+pub const LANE_OFFSET: u32 = 0x8000;
+
+/// Fills `sums` with three strips for each group: the shared part, the upper row and the lower row.
+#[inline(always)]
+pub fn add_up(sweep: &Sweep, lines: &[u32], weights: &[i16], sums: &mut [u32]) -> Option<()> {
+    macro_rules! by_shape {
+        ($(($taps:literal, $stride:literal)),*) => {
+            match (sweep.taps[1].count.max(1), sweep.stride, sweep.strip_px == STRIP_PX) {
+                $(($taps, $stride, true) => by_shape!(STRIP_PX, $taps, $stride),
+                ($taps, $stride, false) => by_shape!(NARROW_STRIP_PX, $taps, $stride),)*
+                _ => None,
+            }
+        };
+        ($strip:ident, $taps:literal, $stride:literal) => {
+            add_up_shape::<$strip, $taps, $stride, { ($strip - 1) * $stride + $taps }>(
+                sweep, lines, weights, sums,
+            )
+        };
+    }
+    by_shape!((1, 1), (2, 1), (3, 1), (4, 1), (5, 1), (7, 1), (1, 2), (3, 2), (5, 2), (7, 2))
+}
+
+#[inline(never)]
+fn add_up_shape<const STRIP: usize, const TAPS: usize, const STRIDE: usize, const LINE: usize>(
+    sweep: &Sweep,
+    lines: &[u32],
+    weights: &[i16],
+    sums: &mut [u32],
+) -> Option<()> {
+    let (mut lines, mut weights) = (lines.as_chunks::<LINE>().0, weights.as_chunks::<TAPS>().0);
+    let mut channels_left = sweep.layer.input.channels.len();
+    for parts in sums.as_chunks_mut::<STRIP>().0.as_chunks_mut::<3>().0 {
+        let channels = channels_left.min(sweep.layer.group_channels);
+        channels_left -= channels;
+        let mut sums = [LANE_OFFSET * 0x1_0001; STRIP];
+        for part in 0..3 {
+            let count = channels * sweep.lines[part];
+            for (line, weights) in lines.split_off(..count)?.iter().zip(weights.split_off(..count)?)
+            {
+                add_line::<STRIP, TAPS, STRIDE, LINE>(&mut sums, line, weights);
+            }
+            parts[part] = sums;
+            if part == 1 {
+                sums = parts[0];
+            }
+        }
+    }
+    Some(())
+}
+
+#[inline(always)]
+fn add_line<const STRIP: usize, const TAPS: usize, const STRIDE: usize, const LINE: usize>(
+    sums: &mut [u32; STRIP],
+    line: &[u32; LINE],
+    weights: &[i16; TAPS],
+) {
+    for (column, sum) in sums.iter_mut().enumerate() {
+        for (tap, &weight) in weights.iter().enumerate() {
+            *sum = multiply_add(*sum, line[column * STRIDE + tap], weight.into());
+        }
+    }
+}
+
+#[cfg(not(target_arch = "powerpc"))]
+#[inline(always)]
+fn multiply_add(sum: u32, inputs: u32, weight: i32) -> u32 {
+    sum.wrapping_add(inputs.wrapping_mul(weight as u32))
+}
+
+/// Left to itself, the compiler starts many products at once and spills the sums. It may also swap
+/// the operands, and the 750 takes 2 cycles if the second is small but 5 if it is a packed word.
+#[cfg(target_arch = "powerpc")]
+#[inline(always)]
+#[allow(unsafe_code)]
+fn multiply_add(mut sum: u32, inputs: u32, weight: i32) -> u32 {
+    // SAFETY: both instructions touch only the registers that are named.
+    unsafe {
+        core::arch::asm!(
+            "mullw 0, {inputs}, {weight}",
+            "add {sum}, {sum}, 0",
+            inputs = in(reg) inputs,
+            weight = in(reg) weight,
+            sum = inout(reg) sum,
+            out("r0") _,
+            options(nostack, preserves_flags),
+        );
+    }
+    sum
+}

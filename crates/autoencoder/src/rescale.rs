@@ -1,0 +1,46 @@
+//! From a sum to a stored value: the gain, the leaky ReLU, one rounding and the limit.
+
+use dropstone_math::mul_high;
+
+use crate::format::{BIAS_MAX, CHANNELS_MAX, Channel, GAIN_BITS, GROUP_SUM_MAX};
+
+/// How far a sum is shifted up, so that the high word of its product keeps fraction bits.
+const HEADROOM_BITS: u32 = 8;
+const FRACTION_BITS: u32 = GAIN_BITS + HEADROOM_BITS - 32;
+
+// A group holds a channel or more. Its inputs and their zero points each reach GROUP_SUM_MAX.
+const _: () = assert!(BIAS_MAX + CHANNELS_MAX * 2 * GROUP_SUM_MAX < 1 << (31 - HEADROOM_BITS));
+
+#[derive(Clone, Copy)]
+pub(crate) struct Rescale {
+    gain: i32,
+    gain_negative: i32,
+    /// The zero point, the limit and the half that rounds.
+    offset: i32,
+    greatest: u32,
+}
+
+impl Rescale {
+    pub fn new(channel: &Channel, limit: u32) -> Self {
+        let zero = i32::from(channel.zero) + limit as i32;
+        Self {
+            gain: channel.gain.get(),
+            gain_negative: channel.gain_negative.get(),
+            offset: (2 * zero + 1) << (FRACTION_BITS - 1),
+            greatest: 2 * limit,
+        }
+    }
+
+    /// The value plus the limit. `sum` includes the bias.
+    #[inline(always)]
+    pub fn apply(&self, sum: i32) -> u32 {
+        let sum = sum << HEADROOM_BITS;
+        let product = mul_high(sum, if sum < 0 { self.gain_negative } else { self.gain });
+        let value = product.wrapping_add(self.offset) >> FRACTION_BITS;
+        if value as u32 <= self.greatest {
+            return value as u32;
+        }
+        core::hint::cold_path();
+        if value < 0 { 0 } else { self.greatest }
+    }
+}
