@@ -103,7 +103,7 @@ impl<'m> Layer<'m> {
         Flaw::Side.unless_within(side_px as u32, SIDE_MIN_PX, CROP_SIDE_PX as u32)?;
         Flaw::Channels.unless_within(header.channels.into(), 1, CHANNELS_MAX)?;
         Flaw::Group.unless_within(header.group_channels.into(), 1, input.channels.len() as u32)?;
-        if header.kernel % 2 == 0 || u32::from(header.kernel) > KERNEL_MAX {
+        if header.kernel.is_multiple_of(2) || u32::from(header.kernel) > KERNEL_MAX {
             return Err(Flaw::Kernel.error(header.kernel.into(), KERNEL_MAX));
         }
         let limit = header.limit.get().into();
