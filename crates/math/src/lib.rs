@@ -6,6 +6,7 @@
 mod divide;
 mod eigen;
 mod exponential;
+mod logarithm;
 mod products;
 mod roots;
 mod rotation;
@@ -16,6 +17,7 @@ pub use divide::{div_i64_sat, div_u64, div_u64_sat};
 pub use eigen::Eigen;
 pub use exponential::exp2;
 pub use fixed::types::{I2F30, I3F29, I8F24};
+pub use logarithm::log2_q16;
 pub use products::{UNIT, dot, mul_high, mul_unit, round_shift, squared_length};
 pub use roots::{sqrt_u32, sqrt_u64};
 pub use trigonometry::{atan2, sin_cos};
