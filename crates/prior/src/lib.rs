@@ -11,6 +11,8 @@ mod intake;
 mod low_rank;
 mod moments;
 mod panel;
+mod pixels;
+mod prototypes;
 mod rarity;
 mod record;
 mod reservoir;
@@ -22,6 +24,8 @@ pub use blocks::{BLOCK_PX, BLOCKS, BLOCKS_PER_SIDE, block_sums, grey_block_sums}
 pub use intake::Intake;
 pub use low_rank::LowRank;
 pub use panel::Panel;
+pub use pixels::PixelRows;
+pub use prototypes::{Prototypes, Standardized};
 pub use rarity::{HISTORY_SCORES, History, ScoreKey};
-pub use record::{Needs, Record, Spec};
+pub use record::{Covariance, Needs, Record, Spec};
 pub use scale::Scale;

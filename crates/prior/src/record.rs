@@ -1,11 +1,14 @@
 //! Everything that is kept about the earlier targets in one representation.
 
+use dropstone_base::limits::CROP_PX;
 use dropstone_base::{Batch, Carver, Layout, Row};
 use dropstone_math::div_i64_sat;
 
 use crate::blocks::{self, BLOCK_PX, BLOCKS};
 use crate::low_rank::LowRank;
 use crate::moments::Moments;
+use crate::pixels::CROPS_MAX;
+use crate::prototypes::Prototypes;
 use crate::reservoir::Reservoir;
 use crate::scale::Scale;
 
@@ -14,7 +17,7 @@ use crate::scale::Scale;
 pub struct Needs {
     /// The rows of the seeded sample.
     pub sample_rows: u32,
-    /// Whether the covariance of short vectors is kept.
+    /// Whether the covariance of a vector's values, or of a pixel's bands, is kept.
     pub covariance: bool,
     /// The rank of the streaming model of crops.
     pub low_rank: u32,
@@ -50,6 +53,19 @@ impl Spec {
     pub(crate) fn low_rank(&self) -> u32 {
         if self.layout == (Layout::Crop { bands: 1 }) { self.needs.low_rank } else { 0 }
     }
+
+    /// Only vectors have prototypes.
+    pub(crate) fn prototypes(&self) -> u32 {
+        if matches!(self.layout, Layout::Vector { .. }) { self.needs.prototypes } else { 0 }
+    }
+
+    /// The bands whose covariance is kept.
+    pub(crate) fn covariant_bands(&self) -> u32 {
+        match self.layout {
+            Layout::Crop { bands } if self.needs.covariance => bands,
+            _ => 0,
+        }
+    }
 }
 
 /// A view of one representation's part of the prior.
@@ -60,7 +76,35 @@ pub struct Record<'a> {
     pub(crate) reservoir: Reservoir<'a>,
     /// Of a vector's values, or of a crop's block sums.
     pub(crate) moments: Moments<'a>,
+    /// Of the bands of every pixel of the crops.
+    pub(crate) bands: Moments<'a>,
     pub(crate) low_rank: Option<LowRank<'a>>,
+    pub(crate) prototypes: Prototypes<'a>,
+}
+
+/// How the values of a vector, or the bands of a crop's pixels, vary together.
+#[derive(Clone, Copy, Debug)]
+pub struct Covariance<'a> {
+    moments: &'a Moments<'a>,
+    count: u32,
+}
+
+impl Covariance<'_> {
+    /// The rows, or the pixels, that it rests on.
+    pub fn count(&self) -> u32 {
+        self.count
+    }
+
+    /// The mean and deviation of each value or band.
+    pub fn scales(&self) -> &[Scale] {
+        self.moments.scales()
+    }
+
+    /// The correlation of two of them, with 30 fraction bits. A constant one has none, even with
+    /// itself.
+    pub fn correlation(&self, first: usize, second: usize) -> i32 {
+        self.moments.correlation(self.count, first, second)
+    }
 }
 
 impl<'a> Record<'a> {
@@ -73,7 +117,9 @@ impl<'a> Record<'a> {
             Layout::Crop { .. } => Moments::carve(BLOCKS, false, words),
         };
         let low_rank = LowRank::carve(spec.low_rank(), words);
-        Some(Self { spec: *spec, count: count?, reservoir, moments, low_rank })
+        let bands = Moments::carve(spec.covariant_bands() as usize, true, words);
+        let prototypes = Prototypes::carve(spec, words);
+        Some(Self { spec: *spec, count: count?, reservoir, moments, bands, low_rank, prototypes })
     }
 
     /// What a row holds.
@@ -101,10 +147,25 @@ impl<'a> Record<'a> {
         self.moments.scales()
     }
 
-    /// The correlation of two columns with 30 fraction bits, if [`Needs::covariance`] is set.
-    /// A constant column has none, even with itself.
-    pub fn correlation(&self, first: usize, second: usize) -> i32 {
-        self.moments.correlation(self.count(), first, second)
+    /// The covariance, if [`Needs::covariance`] is set.
+    pub fn covariance(&self) -> Covariance<'_> {
+        match self.spec.layout {
+            Layout::Vector { .. } => Covariance { moments: &self.moments, count: self.count() },
+            Layout::Crop { .. } => Covariance {
+                moments: &self.bands,
+                count: self.count().min(CROPS_MAX) * CROP_PX as u32,
+            },
+        }
+    }
+
+    /// The prototypes that [`Needs::prototypes`] asked for.
+    pub fn prototypes(&self) -> &Prototypes<'a> {
+        &self.prototypes
+    }
+
+    /// How many of them there are so far.
+    pub fn prototype_count(&self) -> usize {
+        self.prototypes.capacity().min(self.count() as usize)
     }
 
     /// How far each part of `row` lies above the prior's mean, in saturating Q16.16: a vector's

@@ -85,7 +85,8 @@ fn scaling_and_correlation_match_f64_on_any_scale() {
         assert!((near - expected[0]).abs() < 2e-7, "{near} {}", expected[0]);
         for (other, theirs) in standard.iter().enumerate() {
             let exact = expected.iter().zip(theirs).map(|(a, b)| a * b).sum::<f64>() / 60_050.0;
-            let found = f64::from(record.correlation(column, other)) / f64::from(1 << 30);
+            let found =
+                f64::from(record.covariance().correlation(column, other)) / f64::from(1 << 30);
             assert!((found - exact).abs() < 1e-8, "{found} is not {exact}");
         }
     }
@@ -105,7 +106,7 @@ fn a_record_is_the_same_however_the_stream_is_cut() {
 fn a_constant_column_is_measured_in_256ths_of_its_value() {
     let mut prior = Prior::of_vectors(3, &[25_600, 0, -512].repeat(20));
     assert_eq!(prior.departures(Row::Vector(&[25_900, -2, -512]))[..3], [3.0, -2.0, 0.0]);
-    assert_eq!(prior.record().correlation(0, 0), 0);
+    assert_eq!(prior.record().covariance().correlation(0, 0), 0);
     assert!(!prior.record().is_far_outside(Row::Vector(&[25_900, -2, -512])));
     assert!(prior.record().is_far_outside(Row::Vector(&[30_000, 0, -512])));
 }
@@ -181,7 +182,7 @@ fn a_damaged_record_still_counts_and_never_panics() {
         for _ in 0..2 {
             prior.departures(Row::Vector(&values));
             prior.record().is_far_outside(Row::Vector(&values));
-            assert!(prior.record().correlation(0, 2).abs() <= 1 << 30);
+            assert!(prior.record().covariance().correlation(0, 2).abs() <= 1 << 30);
             prior.take(Batch::Vectors { dims: 3, values: &values });
         }
         assert_eq!(prior.record().count(), before.saturating_add(2));

@@ -66,7 +66,7 @@ pub struct Cursor {
 pub enum Unsuited {
     /// It looks at the neighbours of each pixel, which a vector does not have.
     NeedsCrops,
-    /// It inverts a covariance, which 4,096 pixel values do not give.
+    /// It weighs each value by its variance or covariance, which it does not keep for 4,096 pixels.
     NeedsVectors,
     /// It takes crops of one band.
     OneBandOnly {

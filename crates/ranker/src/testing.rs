@@ -55,10 +55,15 @@ impl<R: Ranker> Bench<R> {
 
     /// Adds `batch` to the prior, as the commit of one sol does.
     pub fn take_in(&mut self, batch: Batch) {
+        self.take_in_sols(batch, &[]);
+    }
+
+    /// The same, with the sol of each row.
+    pub fn take_in_sols(&mut self, batch: Batch, sols: &[u32]) {
         let mut scratch = garbage(Intake::scratch_bytes(&self.spec));
         let (mut intake, mut record) = (Intake::default(), self.parts().1);
         while !intake
-            .advance(batch, &[], &mut record, &mut Carver::of_words(&mut scratch))
+            .advance(batch, sols, &mut record, &mut Carver::of_words(&mut scratch))
             .is_done()
         {}
     }

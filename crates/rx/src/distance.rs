@@ -2,7 +2,7 @@
 
 use dropstone_math::mul_high;
 use dropstone_prior::Scale;
-use dropstone_ranker::{Score, Scored};
+use dropstone_ranker::Score;
 
 use crate::whitening::{BAND_ROWS, Whitening};
 
@@ -11,15 +11,14 @@ pub(crate) const LANES: usize = 4;
 /// One column of the rows that are scored together.
 pub(crate) type Lanes = [i32; LANES];
 
-/// Scores as many rows from the start of `values` as there are `verdicts`, up to [`LANES`].
-#[inline]
+/// Scores the first [`LANES`] rows of `values`, or as many as there are.
+#[inline(always)]
 pub(crate) fn score(
     scales: &[Scale],
     whitening: &Whitening,
     values: &[i32],
     standardized: &mut [Lanes],
-    verdicts: &mut [Scored],
-) {
+) -> [Score; LANES] {
     let all_near = standardize_near(scales, values, standardized).is_some();
     let halvings = (!all_near).then(|| standardize_apart(scales, values, standardized));
     let mut squares = whitened_squares(whitening.bands, standardized);
@@ -32,9 +31,7 @@ pub(crate) fn score(
             *square = halve_sat(*square, surplus_bits - 2 * halvings as i32);
         }
     }
-    for (verdict, square) in verdicts.iter_mut().zip(squares) {
-        *verdict = Scored::new(Score::from_bits(square as i64));
-    }
+    squares.map(|square| Score::from_bits(square as i64))
 }
 
 /// The quick way, for rows whose values are all near their means. The last row stands in for any

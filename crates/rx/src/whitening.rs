@@ -3,7 +3,7 @@
 
 use dropstone_base::{Carver, Progress};
 use dropstone_math::{UNIT, div_i64_sat, div_u64, dot, round_shift, sqrt_u64};
-use dropstone_prior::Record;
+use dropstone_prior::Covariance;
 use dropstone_ranker::Cursor;
 
 /// The fraction bits of a weight during the fit.
@@ -51,7 +51,7 @@ impl<'a> Whitening<'a> {
     }
 
     /// Finds a few rows of the factor and of its inverse.
-    pub fn fit(&mut self, cursor: &mut Cursor, prior: &Record) -> Progress {
+    pub fn fit(&mut self, cursor: &mut Cursor, prior: Covariance) -> Progress {
         let ridge = if cursor.phase == WITH_RIDGE { RIDGE } else { 0 };
         let first = cursor.item as usize;
         for row in first..self.dims {
@@ -99,7 +99,7 @@ fn row_span(row: usize) -> core::ops::Range<usize> {
 }
 
 /// Fills in one row of the Cholesky factor, with 30 fraction bits.
-fn factor_row(prior: &Record, ridge: i32, row: usize, factor: &mut [i32]) -> Option<()> {
+fn factor_row(prior: Covariance, ridge: i32, row: usize, factor: &mut [i32]) -> Option<()> {
     let (above, rest) = factor.split_at_mut_checked(row_start(row))?;
     let (diagonal, entries) = rest.get_mut(..row + 1)?.split_last_mut()?;
     for column in 0..row {

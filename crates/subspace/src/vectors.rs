@@ -21,7 +21,7 @@ pub fn fit(cursor: &mut Cursor, prior: &Record, axes: &mut Eigen) -> Progress {
         axes.clear(trace_bits + 2);
     }
     for column in 0..row + 1 {
-        let scatter = i64::from(prior.correlation(row, column)) * i64::from(count);
+        let scatter = i64::from(prior.covariance().correlation(row, column)) * i64::from(count);
         axes.set(row, column, round_shift(scatter, trace_bits) as i32);
     }
     cursor.item += 1;
