@@ -1,0 +1,181 @@
+//! The `nearest` ranker: a row's mean distance, in the prior's deviations, from the nearest of the
+//! prior's prototypes. It also names the sol of the very nearest.
+//!
+//! ```
+//! use dropstone_base::Layout;
+//! use dropstone_nearest::Nearest;
+//! use dropstone_ranker::testing::{Bench, vectors};
+//!
+//! let mut bench = Bench::new(Nearest::default(), Layout::Vector { dims: 1 }, 0);
+//! bench.take_in_sols(vectors(&[[100], [110], [900], [910]]), &[7, 7, 8, 8]);
+//! // The second row lies at the mean, where nothing has been seen.
+//! let outcome = bench.rank(vectors(&[[890], [505]]));
+//! assert_eq!(outcome.order(), [1, 0]);
+//! assert_eq!(outcome.verdicts[0].resembles_sol, 8);
+//! ```
+#![cfg_attr(not(test), no_std)]
+#![forbid(unsafe_code)]
+
+use dropstone_base::{Batch, Carver, Layout, Progress, Row, UNKNOWN_SOL};
+use dropstone_math::{I8F24, div_u64_sat, exp2, sqrt_u64};
+use dropstone_prior::{Needs, Record, Standardized};
+use dropstone_ranker::{Cursor, Ranker, Score, Scored, Unsuited};
+
+/// The most prototypes, and the most values in all of them together. Taking a row in searches them
+/// three times in one unit of work.
+const PROTOTYPES_MAX: u32 = 1024;
+const VALUES_MAX: u32 = 16_384;
+
+const NEIGHBOURS_MAX: usize = 8;
+const RISING_COLUMNS_MAX: u32 = 4;
+
+/// The octaves that a score gains for each deviation of a rising column, in Q16.16. On typical
+/// Mastcam tiles, that spreads the score as much as the distance does.
+const OCTAVES_PER_DEVIATION: i32 = (3 << 16) / 8;
+
+/// Beyond this, in Q16.16, a rising column counts only through the distance.
+const RISE_MAX: i32 = 4 << 16;
+
+/// The settings of the ranker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Nearest {
+    /// How many the prior keeps: up to 1,024, with at most 16,384 values in all.
+    pub prototypes: u32,
+    /// How many of the nearest are averaged: 1 to 8. A row that is itself in the prior needs two.
+    pub neighbours: u32,
+    /// How many of the first columns are evidence of novelty when high, and against it when low:
+    /// up to 4. The representation says.
+    pub rising_columns: u32,
+}
+
+impl Default for Nearest {
+    fn default() -> Self {
+        Self { prototypes: 256, neighbours: 2, rising_columns: 0 }
+    }
+}
+
+/// The prototypes nearest to a row.
+struct Neighbours {
+    /// Their squared distances, the least first; `u64::MAX` where there are too few.
+    squares: [u64; NEIGHBOURS_MAX],
+    nearest: Option<usize>,
+}
+
+impl Nearest {
+    /// The prior has more than these only if another ranker asked for more.
+    fn prototype_count(&self, prior: &Record) -> usize {
+        prior.prototype_count().min(self.prototypes as usize)
+    }
+
+    /// Leaves the row in `memory`, standardized.
+    #[inline(never)]
+    fn neighbours(&self, prior: &Record, values: &[i32], memory: &mut Standardized) -> Neighbours {
+        memory.set_row(prior.scales(), values);
+        let mut found = Neighbours { squares: [u64::MAX; NEIGHBOURS_MAX], nearest: None };
+        for index in 0..self.prototype_count(prior) {
+            let mut square = memory.squared_distance(index);
+            if square < found.squares[0] {
+                found.nearest = Some(index);
+            }
+            for kept in found.squares.iter_mut().take(self.neighbours as usize) {
+                if square < *kept {
+                    core::mem::swap(&mut square, kept);
+                }
+            }
+        }
+        found
+    }
+
+    fn verdict(&self, prior: &Record, values: &[i32], memory: &mut Standardized) -> Scored {
+        let found = self.neighbours(prior, values, memory);
+        let count = self.neighbours.min(self.prototype_count(prior) as u32);
+        let distances = found.squares.iter().take(count as usize).map(|&square| sqrt_u64(square));
+        let distance = div_u64_sat(distances.map(u64::from).sum(), count.max(1));
+
+        let rising = memory.row().iter().take(self.rising_columns.min(RISING_COLUMNS_MAX) as usize);
+        let rise: i32 = rising.map(|&value| value.clamp(-RISE_MAX, RISE_MAX)).sum();
+        let mut verdict = Scored::new(raised(distance, rise));
+        verdict.resembles_sol =
+            found.nearest.and_then(|index| prior.prototypes().sol(index)).unwrap_or(UNKNOWN_SOL);
+        verdict
+    }
+}
+
+/// `distance`, doubled as often as `rise` deviations earn. Both are in Q16.16.
+fn raised(distance: u32, rise: i32) -> Score {
+    let octaves = ((i64::from(rise) * i64::from(OCTAVES_PER_DEVIATION)) >> 8) as i32;
+    let factor = exp2(I8F24::from_bits(octaves & 0xff_ffff)).to_bits();
+    let surplus_bits = 16 + 30 - Score::FRAC_NBITS as i32 - (octaves >> 24);
+    Score::from_bits((i64::from(distance) * i64::from(factor)).wrapping_shr(surplus_bits as u32))
+}
+
+fn within(given: u32, least: u32, most: u32) -> Result<(), Unsuited> {
+    let limit = given.min(most).max(least);
+    if given == limit { Ok(()) } else { Err(Unsuited::Setting { given, limit }) }
+}
+
+impl Ranker for Nearest {
+    type Memory<'a> = Standardized<'a>;
+
+    fn needs(&self, layout: Layout) -> Result<Needs, Unsuited> {
+        let Layout::Vector { dims } = layout else { return Err(Unsuited::NeedsVectors) };
+        within(self.prototypes, 2, PROTOTYPES_MAX.min(VALUES_MAX / dims.max(1)))?;
+        within(self.neighbours, 1, self.prototypes.min(NEIGHBOURS_MAX as u32))?;
+        within(self.rising_columns, 0, dims.min(RISING_COLUMNS_MAX))?;
+        Ok(Needs { prototypes: self.prototypes, ..Needs::default() })
+    }
+
+    fn carve<'a>(
+        &self,
+        layout: Layout,
+        _rows_max: u32,
+        model: &mut Carver<'a>,
+        _scratch: &mut Carver<'a>,
+    ) -> Option<Standardized<'a>> {
+        Some(Standardized::carve(self.prototypes, layout.values(), model))
+    }
+
+    fn fit(&self, cursor: &mut Cursor, prior: &Record, memory: &mut Standardized) -> Progress {
+        let count = self.prototype_count(prior);
+        let next =
+            prior.prototypes().standardize(prior.scales(), cursor.item as usize, count, memory);
+        cursor.item = next as u32;
+        Progress::done_if(next == count)
+    }
+
+    fn score(
+        &self,
+        cursor: &mut Cursor,
+        prior: &Record,
+        batch: Batch,
+        memory: &mut Standardized,
+        verdicts: &mut [Scored],
+    ) -> Progress {
+        let row = cursor.item as usize;
+        if let (Some(Row::Vector(values)), Some(verdict)) = (batch.row(row), verdicts.get_mut(row))
+        {
+            *verdict = self.verdict(prior, values, memory);
+        }
+        cursor.item += 1;
+        Progress::done_if(row + 1 >= batch.rows())
+    }
+
+    fn explain(
+        &self,
+        prior: &Record,
+        batch: Batch,
+        row: usize,
+        memory: &mut Standardized,
+        amounts: &mut [i32],
+    ) {
+        amounts.fill(0);
+        if let Some(Row::Vector(values)) = batch.row(row)
+            && let Some(index) = self.neighbours(prior, values, memory).nearest
+        {
+            let pairs = memory.row().iter().zip(memory.prototype(index));
+            for (amount, (&value, &expected)) in amounts.iter_mut().zip(pairs) {
+                *amount = value.wrapping_sub(expected);
+            }
+        }
+    }
+}
