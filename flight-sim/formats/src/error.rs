@@ -1,7 +1,9 @@
 //! Why a file gives no frame.
 
-use crate::raster::RASTER_BYTES_MAX;
 use dropstone_base::limits::{BANDS_MAX, FRAME_SIDE_MAX_PX};
+
+/// The formats of frames, for messages.
+pub const FORMATS: &str = "PDS3, PDS4, VICAR, PNG, JPEG, TIFF or NumPy";
 
 /// Why a file gives no frame. The message leaves the file's own name to the caller.
 #[derive(Debug, thiserror::Error)]
@@ -13,14 +15,16 @@ pub enum Error {
     NotAFile,
     #[error("the file is empty")]
     Empty,
-    #[error("{0} files are not supported; give a PDS3, PNG or JPEG file")]
+    #[error("{0} files are not supported; flight-sim reads {FORMATS}")]
     Unsupported(&'static str),
-    #[error(
-        "it is not a PDS3, PNG or JPEG file; bare pixels need their .LBL label file beside them"
-    )]
+    #[error("it is not {FORMATS}; bare pixels need their .LBL or .xml label file beside them")]
     Unrecognized,
-    #[error("its label describes no IMAGE object")]
+    #[error("the image is compressed ({0:.60}); decompress it, or get an uncompressed product")]
+    Compressed(String),
+    #[error("it describes no image")]
     NoImage,
+    #[error("its label is damaged: {0}")]
+    LabelDamaged(String),
     #[error("its label is cut short or damaged: it has no IMAGE object and no END")]
     LabelUnfinished,
     #[error("its label lacks {0}")]
@@ -35,8 +39,8 @@ pub enum Error {
     Truncated { needed_bytes: u64, given_bytes: u64 },
     #[error("the file is cut short: the JPEG has no end marker")]
     JpegUnfinished,
-    #[error("the image takes {bytes} bytes; the limit is {RASTER_BYTES_MAX}")]
-    TooLarge { bytes: u128 },
+    #[error("the image takes {bytes} bytes; the limit is {bytes_max}")]
+    TooLarge { bytes: u128, bytes_max: u64 },
     #[error("the frame is {width_px}x{height_px}; the limit is {0}x{0}", FRAME_SIDE_MAX_PX)]
     FrameTooLarge { width_px: usize, height_px: usize },
     #[error("the image has {0} bands; the limit is {BANDS_MAX}")]

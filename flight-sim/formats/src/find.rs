@@ -1,6 +1,7 @@
 //! Lists the frames under some paths, in the order in which they were taken.
 
 use crate::names::{self, When};
+use crate::pair::LABEL_EXTENSIONS;
 use crate::source::Source;
 use crate::{Error, Shot, SolSource};
 use std::collections::{HashMap, HashSet};
@@ -8,9 +9,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// In a folder, only files with these endings are looked at.
-const IMAGE_EXTENSIONS: [&str; 15] = [
-    "img", "lbl", "png", "jpg", "jpeg", "vic", "raw", "tif", "tiff", "npy", "jp2", "gif", "bmp",
-    "pgm", "webp",
+const IMAGE_EXTENSIONS: [&str; 16] = [
+    "img", "png", "jpg", "jpeg", "vic", "vicar", "raw", "tif", "tiff", "npy", "imq", "jp2", "gif",
+    "bmp", "pgm", "webp",
 ];
 
 /// The outcome of a search.
@@ -82,9 +83,9 @@ impl Search {
             }
             if path.is_dir() {
                 self.folder(&path, &format!("{prefix}{name}/"));
-            } else if has_image_extension(&path) {
+            } else if has_extension(&path, &IMAGE_EXTENSIONS) || is_label_file(&path) {
                 match self.file(&path, prefix) {
-                    // Archives give tables labels too.
+                    // Archives give tables labels too, and not all XML is a label.
                     Err(Error::NoImage) if is_label_file(&path) => {}
                     Ok(()) => {}
                     Err(error) => self.skipped.push((path, error)),
@@ -108,7 +109,8 @@ impl Search {
         let source = Source::locate(path)?;
         let identity = identity(&source.data_path);
         // Of a pair, the detached label is the archive's word on the product.
-        if is_label_file(path) || !self.frames.contains_key(&identity) {
+        let replaces = |known: &Entry| is_label_file(path) && !has_extension(&known.path, &["lbl"]);
+        if self.frames.get(&identity).is_none_or(replaces) {
             let When { sol, clock } = names::when(&source);
             let (sol, sol_source) = sol.unwrap_or((0, SolSource::NameOrder));
             let name = format!("{prefix}{}", file_name(&source.data_path));
@@ -161,14 +163,10 @@ fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
-fn has_image_extension(path: &Path) -> bool {
-    IMAGE_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 
 fn is_label_file(path: &Path) -> bool {
-    has_extension(path, "lbl")
+    has_extension(path, &LABEL_EXTENSIONS)
 }

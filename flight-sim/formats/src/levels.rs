@@ -2,7 +2,7 @@
 
 use crate::Samples;
 use crate::raster::{Layout, Raster};
-use crate::sample::Kind;
+use crate::sample::{Kind, SampleType};
 
 const LEVEL_MAX: f64 = 255.0;
 const COUNT_MAX: f64 = 4095.0;
@@ -47,12 +47,7 @@ impl Range {
         if stated_white(layout).is_some() {
             return Self::EMPTY;
         }
-        let count = layout.bands.count * layout.lines.count * layout.samples.count;
-        let (step, mut values) = (count.div_ceil(SAMPLES_JUDGED), Vec::new());
-        for (band, line) in raster.rows() {
-            let judged = raster.row(band, line).skip(line % step).step_by(step);
-            values.extend(judged.filter_map(|stored| measured(layout, stored)));
-        }
+        let mut values = judged_values(raster, SAMPLES_JUDGED, |stored| measured(layout, stored));
         let whole_numbers = values.iter().all(|&value| value == value as i64 as f64);
         let greatest = values.iter().copied().fold(0.0, f64::max);
         let dark = darkest(&values);
@@ -63,7 +58,12 @@ impl Range {
         } else {
             *values.select_nth_unstable_by(hot, |a, b| b.total_cmp(a)).1
         };
-        Self { dark, bright, greatest, whole_numbers }
+        // Counts that were only multiplied stay the counts that they are.
+        let counts_top = match layout.meaning.calibration {
+            Some((factor, 0.0)) if !layout.sample_type.is_real() => COUNT_MAX * factor,
+            _ => 0.0,
+        };
+        Self { dark, bright: bright.max(counts_top), greatest, whole_numbers }
     }
 
     /// The range that holds both.
@@ -75,6 +75,26 @@ impl Range {
             whole_numbers: self.whole_numbers && other.whole_numbers,
         }
     }
+}
+
+/// What `value_of` makes of about `count` samples, evenly spread.
+fn judged_values(raster: &Raster, count: usize, value_of: impl Fn(f64) -> Option<f64>) -> Vec<f64> {
+    let (layout, mut values) = (&raster.layout, Vec::new());
+    let step = layout.sample_count().div_ceil(count);
+    for (row, (band, line)) in raster.rows().enumerate() {
+        let judged = raster.row_bytes(band, line).skip(row % step).step_by(step);
+        values.extend(judged.filter_map(|bytes| value_of(layout.sample_type.read(bytes))));
+    }
+    values
+}
+
+/// Whether the label's bit mask is contradicted, as when it outlives a calibration.
+pub fn passes_stated_depth(raster: &Raster) -> bool {
+    const SAMPLES_PER_EXCESS: usize = 10;
+    let layout = &raster.layout;
+    let Some(white) = layout.meaning.depth_bits.and(stated_white(layout)) else { return false };
+    let values = judged_values(raster, 1 << 14, |stored| is_data(layout, stored).then_some(stored));
+    values.iter().filter(|&&value| value > white).count() * SAMPLES_PER_EXCESS > values.len()
 }
 
 /// The least value has no say, since it may be a fill value that the file does not declare.
@@ -105,7 +125,8 @@ fn is_data(layout: &Layout, stored: f64) -> bool {
     let meaning = &layout.meaning;
     stored.abs() < FILL_MAGNITUDE
         && !meaning.missing.contains(&stored)
-        && meaning.valid_min.is_none_or(|least| stored >= least)
+        && !meaning.saturated.contains(&stored)
+        && meaning.valid.as_ref().is_none_or(|valid| valid.contains(&stored))
 }
 
 /// The physical value of a sample that is not fill.
@@ -164,13 +185,21 @@ impl Scale {
     pub fn bands(&self, raster: &Raster) -> Samples {
         let layout = &raster.layout;
         let level = |stored| self.level(self.share(layout, stored));
-        if layout.sample_type.bytes > 1 {
+        let SampleType { bytes: size, big_endian, .. } = layout.sample_type;
+        if size > 2 || layout.sample_count() < 1 << (8 * size) {
             return self.collect(raster.values().map(level));
         }
-        let levels: [u16; 256] =
-            std::array::from_fn(|byte| level(layout.sample_type.value_of(byte as u64)));
-        let bytes = raster.rows().flat_map(|(band, line)| raster.row_bytes(band, line));
-        self.collect(bytes.map(|bytes| levels[usize::from(bytes[0])]))
+        // There are fewer possible values than samples, so each is worked out once.
+        let levels = Vec::from_iter(
+            (0..1 << (8 * size)).map(|word| level(layout.sample_type.value_of(word))),
+        );
+        let stored = raster.rows().flat_map(|(band, line)| raster.row_bytes(band, line));
+        let word = |high: u8, low: u8| levels[usize::from(u16::from_be_bytes([high, low]))];
+        match (size, big_endian) {
+            (1, _) => self.collect(stored.map(|bytes| word(0, bytes[0]))),
+            (_, true) => self.collect(stored.map(|bytes| word(bytes[0], bytes[1]))),
+            (_, false) => self.collect(stored.map(|bytes| word(bytes[1], bytes[0]))),
+        }
     }
 
     /// Luma of three bands; the mean of any other number.
@@ -196,6 +225,9 @@ impl Scale {
     /// How far a value lies from black to white. Only missing data is at 0.
     #[inline]
     fn share(&self, layout: &Layout, stored: f64) -> f64 {
+        if layout.meaning.saturated.contains(&stored) {
+            return 1.0;
+        }
         let value = if self.physical {
             measured(layout, stored)
         } else {

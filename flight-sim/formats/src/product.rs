@@ -1,17 +1,22 @@
 //! An opened image file.
 
-use crate::levels::{Range, Scale};
+use crate::levels::{Range, Scale, passes_stated_depth};
 use crate::raster::{Layout, Raster};
 use crate::source::Source;
-use crate::{Error, Frame, Samples, SolSource, View, names};
+use crate::{Error, Frame, Samples, Shot, SolSource, View, names};
 use dropstone_base::limits::{BANDS_MAX, FRAME_SIDE_MAX_PX};
 use serde::Serialize;
 use std::{fmt, path::Path};
 
 /// Reads an image in any format. Either file of a label and data pair will do.
 pub fn open(path: impl AsRef<Path>) -> Result<Product, Error> {
-    let source = Source::locate(path.as_ref())?;
-    Ok(Product { raster: source.read()?, source, known_full_range: false })
+    let mut source = Source::locate(path.as_ref())?;
+    let mut raster = source.read()?;
+    if passes_stated_depth(&raster) {
+        raster.layout.meaning.depth_bits = None;
+        source.facts.warnings.push("SAMPLE_BIT_MASK is not used: the samples pass it".into());
+    }
+    Ok(Product { raster, source, known_full_range: false })
 }
 
 /// Reads every band of each image. All are on one scale, so a dark tile stays darker than the rest.
@@ -61,6 +66,8 @@ pub struct Summary {
     pub min: Option<Number>,
     /// The greatest of them.
     pub max: Option<Number>,
+    /// The camera, by the label or the file's name.
+    pub camera: Option<String>,
     /// The kind of model that the label states, even if `view` cannot use it.
     pub camera_model: Option<String>,
     /// From the label or the path.
@@ -102,7 +109,11 @@ impl Product {
         let (raster, facts) = (&self.raster, &self.source.facts);
         let finite = || raster.values().filter(|value| value.is_finite());
         let real = raster.layout.sample_type.is_real();
-        let number = |value| if real { Number::Real(value) } else { Number::Integer(value as i64) };
+        let number = |value: f64| {
+            // Past this, a real no longer holds every integer.
+            let exact = !real && value.abs() < 2f64.powi(53);
+            if exact { Number::Integer(value as i64) } else { Number::Real(value) }
+        };
         let when = names::when(&self.source);
         Summary {
             format: self.source.format,
@@ -113,6 +124,7 @@ impl Product {
             sum: number(finite().sum()),
             min: finite().reduce(f64::min).map(number),
             max: finite().reduce(f64::max).map(number),
+            camera: Shot::of(&self.source).camera,
             camera_model: facts.camera_model.clone(),
             sol: when.sol.map(|(sol, _)| sol),
             sol_source: when.sol.map(|(_, source)| source),
@@ -155,10 +167,15 @@ impl Product {
         Ok((0..frame.bands()).map(|band| frame.band(band)).collect())
     }
 
+    /// Its width, height and bands.
+    pub fn size(&self) -> [usize; 3] {
+        let layout = &self.raster.layout;
+        [layout.samples.count, layout.lines.count, layout.bands.count]
+    }
+
     /// Whether it is small enough to become flight pixels.
     pub fn check_limits(&self) -> Result<(), Error> {
-        let (width_px, height_px) =
-            (self.raster.layout.samples.count, self.raster.layout.lines.count);
+        let [width_px, height_px, _] = self.size();
         if width_px.max(height_px) > FRAME_SIDE_MAX_PX as usize {
             return Err(Error::FrameTooLarge { width_px, height_px });
         }

@@ -4,15 +4,16 @@ use crate::Error;
 use crate::sample::SampleType;
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 /// The most bytes that one image may take, stored or decoded.
 pub const RASTER_BYTES_MAX: u64 = 192 << 20;
 
 /// Refuses an image by its claimed size, before anything is allocated for it.
-pub fn check_size(bytes: u128) -> Result<usize, Error> {
-    if bytes > RASTER_BYTES_MAX.into() {
-        Err(Error::TooLarge { bytes })
+pub fn check_size(bytes: u128, bytes_max: u64) -> Result<usize, Error> {
+    if bytes > bytes_max.into() {
+        Err(Error::TooLarge { bytes, bytes_max })
     } else {
         Ok(bytes as usize)
     }
@@ -32,8 +33,10 @@ pub struct Meaning {
     pub depth_bits: Option<u32>,
     /// Stored values that stand for no data.
     pub missing: Vec<f64>,
-    /// Stored values below this stand for none either.
-    pub valid_min: Option<f64>,
+    /// Stored values that stand for too much light.
+    pub saturated: Vec<f64>,
+    /// Stored values outside this stand for no data either.
+    pub valid: Option<RangeInclusive<f64>>,
     /// A stored value times the first, plus the second, is a physical one.
     pub calibration: Option<(f64, f64)>,
     /// Whether the sample type was chosen for arithmetic, and so says nothing of the depth.
@@ -63,7 +66,7 @@ impl Layout {
             let steps = count.checked_sub(1).ok_or(Error::NoPixels)?;
             length = length.saturating_add(steps.saturating_mul(stride));
         }
-        let length_bytes = check_size(length)?;
+        let length_bytes = check_size(length, RASTER_BYTES_MAX)?;
         let [bands, lines, samples] = axes
             .map(|(count, stride)| Axis { count: count as usize, stride_bytes: stride as usize });
         Ok(Self { sample_type, bands, lines, samples, meaning, length_bytes })
@@ -82,6 +85,11 @@ impl Layout {
             (counts[place].into(), faster.fold(sample_type.bytes as u128, u128::saturating_mul))
         };
         Self::new(sample_type, places.map(axis), meaning)
+    }
+
+    /// The samples of all bands.
+    pub fn sample_count(&self) -> usize {
+        self.bands.count * self.lines.count * self.samples.count
     }
 
     /// Whether the file reaches the last sample, given where the first is.

@@ -25,16 +25,17 @@ pub enum Eye {
 }
 
 /// By the first of these that the label's `INSTRUMENT_ID` holds.
-const CAMERAS: [(&str, &str); 9] = [
+const CAMERAS: [(&str, &str); 10] = [
     ("NAV", "Navcam"),
     ("HAZ", "Hazcam"),
-    ("MAST", "Mastcam"),
     ("MCZ", "Mastcam-Z"),
+    ("MASTCAM-Z", "Mastcam-Z"),
+    ("MASTCAMZ", "Mastcam-Z"),
+    ("MAST", "Mastcam"),
     ("PANCAM", "Pancam"),
     ("MAHLI", "MAHLI"),
     ("MARDI", "MARDI"),
     ("CHEMCAM", "ChemCam"),
-    ("RMI", "ChemCam"),
 ];
 
 /// What an archive's file name says.
@@ -50,18 +51,18 @@ impl Shot {
         let stem =
             source.data_path.file_stem().unwrap_or_default().to_string_lossy().to_uppercase();
         let named = engineering(&stem).or_else(|| science(&stem)).or_else(|| mer(&stem));
-        let instrument = facts.instrument.as_ref().or(named.as_ref().map(|it| &it.instrument));
-        let id = instrument.map_or("", String::as_str);
-        let camera = CAMERAS.iter().find(|(mark, _)| id.contains(mark));
-        let eye = match (id.contains("LEFT"), id.contains("RIGHT")) {
-            (true, _) => Eye::Left,
-            (_, true) => Eye::Right,
+        let ids = || facts.instrument.iter().chain(named.iter().map(|it| &it.instrument));
+        let says = |mark: &str| ids().any(|id| id.contains(mark));
+        let camera = CAMERAS.iter().find(|(mark, _)| says(mark));
+        let eye = match (says("LEFT"), says("RIGHT")) {
+            (true, false) => Eye::Left,
+            (false, true) => Eye::Right,
             _ => Eye::Only,
         };
         // Front and rear Hazcams can fire in the same second.
-        let by_clock = facts.clock.map(|clock| format!("{:.1}{clock}", id));
+        let by_clock = facts.clock.zip(ids().next()).map(|(clock, id)| format!("{id:.1}{clock}"));
         Self {
-            camera: camera.map(|(_, name)| name.to_string()).or(instrument.cloned()),
+            camera: camera.map(|(_, name)| name.to_string()).or(ids().next().cloned()),
             eye,
             thumbnail: facts.thumbnail || named.as_ref().is_some_and(|it| it.thumbnail),
             filter: filter_by_label(source, &stem).or_else(|| filter_by_name(&stem)),

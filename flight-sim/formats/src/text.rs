@@ -10,7 +10,7 @@ pub enum TextError {
     Io(#[from] std::io::Error),
     #[error("it is larger than the limit of {0} bytes")]
     TooLarge(u64),
-    #[error("it is not a text file; save a table as CSV, and settings as plain text")]
+    #[error("it is not UTF-8 text; save a table as CSV, and settings as plain text")]
     NotText,
 }
 
@@ -30,13 +30,7 @@ pub fn read(path: &Path, bytes_max: u64) -> Result<String, TextError> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// By the byte-order mark, else UTF-16 or UTF-8 if it looks so, else Windows-1252.
+/// UTF-8, or what a byte-order mark says.
 pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    let encoding = match bytes {
-        [1..=255, 0, 1..=255, 0, ..] => encoding_rs::UTF_16LE,
-        [0, 1..=255, 0, 1..=255, ..] => encoding_rs::UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-        _ => encoding_rs::WINDOWS_1252,
-    };
-    encoding.decode(bytes).0
+    encoding_rs::UTF_8.decode(bytes).0
 }

@@ -1,5 +1,6 @@
 //! The statements of a PDS3 label (PDS3 Standards Reference, chapter 12).
 
+use crate::label::Item;
 use winnow::ascii::{Caseless, multispace1, space0};
 use winnow::combinator::{alt, delimited, eof, not, opt, peek, preceded, repeat, terminated};
 use winnow::error::EmptyError;
@@ -7,14 +8,6 @@ use winnow::prelude::*;
 use winnow::token::{one_of, take_till, take_until, take_while};
 
 type Parsed<T> = Result<T, EmptyError>;
-
-/// One value, without its quotes.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Item {
-    pub text: String,
-    /// What stood in `<>` after it, in upper case.
-    pub unit: Option<String>,
-}
 
 /// `KEYWORD = items`. Nested lists are flattened.
 #[derive(Debug)]
@@ -79,7 +72,7 @@ fn item(input: &mut &[u8]) -> Parsed<Item> {
     let text = alt((quoted(b'"'), quoted(b'\''), bare)).parse_next(input)?;
     let unit = opt(preceded((gap, '<'), terminated(take_till(0.., b">\n"), '>')));
     let unit = unit.map(|unit| unit.map(|unit| text_of(unit).to_uppercase())).parse_next(input)?;
-    Ok(Item { text: text_of(text), unit })
+    Ok(Item { unit, ..Item::new(text) })
 }
 
 fn bare<'a>(input: &mut &'a [u8]) -> Parsed<&'a [u8]> {

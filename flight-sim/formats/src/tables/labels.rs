@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 const FLAG: Names = &["novel", "isnovel", "label"];
+const KIND: Names = &["kind", "class", "category"];
 const NAME: Names = &["name", "id", "file", "filename", "targetid", "target"];
 
 /// A target that was labelled novel.
@@ -46,6 +47,15 @@ pub fn read_flags(path: impl AsRef<Path>) -> Result<BTreeMap<String, bool>, Tabl
         }
     }
     Ok(flags)
+}
+
+/// Reads the `kind` column of the same table, for the rows that fill it. It is optional.
+pub fn read_kinds(path: impl AsRef<Path>) -> Result<BTreeMap<String, String>, TableError> {
+    let table = Keyed::read(path.as_ref(), FLAG, |_| &["name", "novel"])?;
+    let (name, kind) = (table.required(NAME)?, table.optional(KIND)?);
+    let cells = table.rows().iter().filter_map(|row| Some((name.of(row), kind?.of(row))));
+    let filled = cells.filter(|(_, kind)| !kind.is_empty());
+    Ok(filled.map(|(name, kind)| (name.into(), kind.into())).collect())
 }
 
 fn flag(table: &Keyed, row: &Row, column: Column) -> Result<bool, TableError> {

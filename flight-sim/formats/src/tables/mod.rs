@@ -7,7 +7,7 @@ mod sheet;
 mod targets;
 
 pub use features::Features;
-pub use labels::{NovelTarget, read_flags, read_novel};
+pub use labels::{NovelTarget, read_flags, read_kinds, read_novel};
 pub use targets::{Place, Shape, Target, read_targets, targets_per_frame};
 
 /// Why a table cannot be used. The message leaves the file's own name to the caller.

@@ -3,7 +3,7 @@
 use flight_sim_formats::tables::{
     Features, read_flags, read_novel, read_targets, targets_per_frame,
 };
-use flight_sim_formats::{CameraKind, Error, Rover, Samples, SolSource, find, open};
+use flight_sim_formats::{CameraKind, Rover, Samples, SolSource, find, open};
 use std::{env, fs, path::PathBuf};
 
 fn data(relative: &str) -> Option<PathBuf> {
@@ -15,15 +15,12 @@ fn data(relative: &str) -> Option<PathBuf> {
 }
 
 #[test]
-fn pds3_products_match_and_others_are_refused_by_name() {
+fn every_product_matches() {
     let Some(folder) = data("formats") else { return };
     let mut matched = 0;
     for line in fs::read_to_string(folder.join("expected.tsv")).unwrap().lines().skip(1) {
         let cells: Vec<&str> = line.split('\t').collect();
-        let summary = match open(folder.join(cells[0])) {
-            Err(Error::Unsupported("VICAR" | "PDS4 and other XML")) => continue,
-            other => other.unwrap().summary(),
-        };
+        let summary = open(folder.join(cells[0])).unwrap().summary();
         let size = [summary.bands, summary.lines, summary.samples].map(|count| count.to_string());
         assert_eq!(size, cells[1..4], "{line}");
         assert_eq!(summary.sample_type, cells[4], "{line}");
@@ -36,7 +33,7 @@ fn pds3_products_match_and_others_are_refused_by_name() {
         assert_eq!(summary.sol.map_or("-".into(), |sol| sol.to_string()), cells[9], "{line}");
         matched += 1;
     }
-    assert_eq!(matched, 12);
+    assert_eq!(matched, 16);
 }
 
 #[test]
@@ -137,4 +134,33 @@ fn the_aegis_tables_are_read_as_they_were_saved() {
     assert_eq!((prior.rows().len(), prior.dims), (992, 9));
     let flags = read_flags(folder.join("features/labels.csv")).unwrap();
     assert_eq!((flags.len(), flags.values().filter(|&&novel| novel).count()), (58, 9));
+}
+
+#[test]
+fn the_vicar_label_inside_a_product_gives_the_same_frame() {
+    let Some(folder) = data("") else { return };
+    let scratch = tempfile::tempdir().unwrap();
+    for file in [
+        "aegis/frames/SOL01343/NLB_516721703EDR_F0540992CCAM15900M1.IMG",
+        "formats/mer/2n292280938effb100p0703l0m1.img",
+        "formats/mer/1p386874914mrnbr43p2551l7m1.img",
+    ] {
+        let bytes = fs::read(folder.join(file)).unwrap();
+        let start = bytes.windows(8).position(|word| word == b"LBLSIZE=").unwrap();
+        let inner = scratch.path().join("inner.vic");
+        fs::write(&inner, &bytes[start..]).unwrap();
+        let [pds3, vicar] = [folder.join(file), inner].map(|path| open(path).unwrap());
+        assert_eq!((vicar.summary().format, vicar.summary().sol), ("VICAR", pds3.summary().sol));
+        assert!(vicar.frame().unwrap() == pds3.frame().unwrap(), "{file}");
+    }
+}
+
+#[test]
+fn the_folder_gives_each_product_once() {
+    let Some(folder) = data("formats") else { return };
+    let found = find([&folder]);
+    assert_eq!((found.frames.len(), found.skipped.len()), (16, 0));
+    let view = |file| open(folder.join(file)).unwrap().summary().view;
+    let pds4 = view("msl/3778ml1037770010808163i01_dxxx.xml");
+    assert_eq!((pds4.rover, pds4.camera, pds4.sun.is_some()), (Rover::Msl, None, true));
 }

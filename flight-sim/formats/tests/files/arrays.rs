@@ -4,7 +4,7 @@ use crate::*;
 use flight_sim_formats::Samples::{Bits8, Bits12};
 use flight_sim_formats::{SolSource, filter_sets, find, open_alike, stack};
 
-pub fn npy(descr: &str, fortran: bool, shape: &str, data: impl IntoIterator<Item = u8>) -> Vec<u8> {
+fn npy(descr: &str, fortran: bool, shape: &str, data: impl IntoIterator<Item = u8>) -> Vec<u8> {
     let fortran = if fortran { "True" } else { "False" };
     let header = format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': {shape}, }}");
     format!("\0NUMPY\x01\0v\0{header:117}\n")

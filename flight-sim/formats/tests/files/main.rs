@@ -4,10 +4,13 @@ mod archive;
 mod arrays;
 mod geometry;
 mod pds3;
+mod pds4;
 mod pixels;
 mod search;
 mod settings;
 mod tables;
+mod tiffs;
+mod vicar;
 
 use flight_sim_formats::{Product, Samples, open};
 use std::{fs, path::PathBuf};

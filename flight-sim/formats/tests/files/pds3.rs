@@ -29,7 +29,7 @@ fn a_neighbouring_label_counts_only_if_it_points_at_the_file() {
     folder.write("Z.IMG", [9]);
     folder.write("Y.LBL", label("^IMAGE = \"Z.IMG\"", &bytes_image(1, 1)));
     let error = open(folder.write("Y.IMG", [1])).err().unwrap();
-    assert!(error.to_string().contains("need their .LBL label file"), "{error}");
+    assert!(error.to_string().contains("need their .LBL or .xml label file"), "{error}");
 }
 
 #[test]
@@ -69,9 +69,8 @@ fn interleaved_bands_keep_their_positions() {
         ("SAMPLE_INTERLEAVED", [1, 3, 5, 7], [2, 4, 6, 8]),
     ] {
         let image = format!("{}\nBANDS = 2\nBAND_STORAGE_TYPE = {storage}", bytes_image(2, 2));
-        let bands = read(attached("", &image, &[1, 2, 3, 4, 5, 6, 7, 8])).bands().unwrap();
-        let bands: Vec<Samples> = bands.into_iter().map(|band| band.samples).collect();
-        assert_eq!(bands, [Bits8(first.into()), Bits8(second.into())], "{storage}");
+        let frame = read(attached("", &image, &[1, 2, 3, 4, 5, 6, 7, 8])).all_bands().unwrap();
+        assert_eq!(frame.samples, Bits8([first, second].concat()), "{storage}");
     }
 }
 
@@ -82,6 +81,7 @@ fn sample_types_keep_their_sign_and_byte_order() {
         ("LSB_INTEGER", &[0xFE, 0xFF, 0xFF, 0xFF], Number::Integer(-2)),
         ("PC_UNSIGNED_INTEGER", &[1, 0x80], Number::Integer(0x8001)),
         ("IEEE_REAL", &1.5f64.to_be_bytes(), Number::Real(1.5)),
+        ("VAX_REAL", &[0xC0, 0x40, 0, 0], Number::Real(1.5)),
         ("PC_REAL", &1.5f32.to_le_bytes(), Number::Real(1.5)),
     ] {
         let bits = 8 * bytes.len();
@@ -103,16 +103,32 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
         (with("LINES = 0"), "LINES = 0"),
         (with("LINES = -3"), "LINES = -3"),
         (with("SAMPLE_BITS = 12"), "SAMPLE_BITS = 12"),
-        (with("SAMPLE_TYPE = VAX_REAL"), "SAMPLE_TYPE = VAX_REAL"),
+        (with("SAMPLE_TYPE = IBM_REAL"), "SAMPLE_TYPE = IBM_REAL"),
         (with("ENCODING_TYPE = HUFFMAN_FIRST_DIFFERENCE"), "uncompressed"),
         (label("^IMAGE = 0", &bytes_image(1, 1)).into(), "^IMAGE = 0"),
         (label("^IMAGE = 2", &bytes_image(1, 1)).into(), "lacks RECORD_BYTES"),
-        (b"LBLSIZE=536 FORMAT='BYTE'".into(), "VICAR"),
-        (b"<?xml version".into(), "PDS4"),
-        (b"II*\0".into(), "TIFF"),
+        (b"\x1F\x8B\x08".into(), "gzip"),
+        (
+            label(
+                "^IMAGE = \"A_00.IMG\"\nOBJECT = COMPRESSED_FILE\nENCODING_TYPE = JP2\nEND_OBJECT",
+                &bytes_image(1, 1),
+            )
+            .into(),
+            "compressed (JP2)",
+        ),
         (Vec::new(), "empty"),
     ] {
         let message = refusal(file);
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn a_label_dates_the_picture_that_it_points_at() {
+    let folder = Folder::new();
+    folder.write("a.png", encoded(image::GrayImage::new(2, 1), image::ImageFormat::Png));
+    let top = "^BROWSE_IMAGE = \"A.PNG\"\nPLANET_DAY_NUMBER = 9";
+    let text = label(top, &bytes_image(1, 2)).replace("= IMAGE", "= BROWSE_IMAGE");
+    let summary = open(folder.write("a.lbl", text)).unwrap().summary();
+    assert_eq!((summary.format, summary.samples, summary.sol), ("PNG", 2, Some(9)));
 }

@@ -25,11 +25,27 @@ fn png16(values: &[u16]) -> Samples {
 
 #[test]
 fn the_label_gives_the_depth_and_values_saturate() {
-    let values = [-5, 200, 4096, 30_000];
     let mask = |bits| format!("SAMPLE_BIT_MASK = 2#{}#", "1".repeat(bits));
-    assert_eq!(words(&mask(12), &values), Bits12(vec![0, 200, 4095, 4095]));
-    assert_eq!(words(&mask(10), &values), Bits12(vec![0, 801, 4095, 4095]));
-    assert_eq!(words(&mask(8), &values), Bits8(vec![0, 200, 255, 255]));
+    let values = [[-5, 30_000].as_slice(), &[200; 10]].concat();
+    assert_eq!(words(&mask(12), &values), Bits12([[0, 4095].as_slice(), &[200; 10]].concat()));
+    assert_eq!(words(&mask(10), &values), Bits12([[0, 4095].as_slice(), &[801; 10]].concat()));
+    assert_eq!(words(&mask(8), &values), Bits8([[0, 255].as_slice(), &[200; 10]].concat()));
+}
+
+#[test]
+fn a_mask_that_the_samples_pass_is_not_believed() {
+    assert_eq!(words("SAMPLE_BIT_MASK = 16#FFF#", &[4000, 20_000]), Bits12(vec![819, 4095]));
+}
+
+#[test]
+fn calibrated_filters_stack_by_their_physical_values() {
+    let folder = Folder::new();
+    let image = "LINES = 1\nLINE_SAMPLES = 1\nSAMPLE_TYPE = MSB_INTEGER\nSAMPLE_BITS = 16";
+    let filters = ["1e-5", "5e-5"].map(|factor| {
+        let top = format!("RADIANCE_SCALING_FACTOR = {factor} <W>");
+        folder.write(factor, attached(&top, image, &30_000i16.to_be_bytes()))
+    });
+    assert_eq!(flight_sim_formats::stack(&filters).unwrap().samples, Bits12(vec![819, 4095]));
 }
 
 #[test]
@@ -70,7 +86,7 @@ fn colour_becomes_luma_and_alpha_is_no_band() {
     let pixels = vec![255, 0, 0, 255, 0, 255, 0, 255, 77, 77, 77, 9];
     let product = read(encoded(RgbaImage::from_raw(3, 1, pixels).unwrap(), Png));
     assert_eq!(samples(&product), Bits8(vec![76, 150, 77]));
-    assert_eq!(product.bands().unwrap()[1].samples, Bits8(vec![0, 255, 77]));
+    assert_eq!(product.all_bands().unwrap().band(1).samples, Bits8(vec![0, 255, 77]));
     assert_eq!(product.summary().bands, 3);
 }
 
@@ -89,5 +105,16 @@ fn a_jpeg_that_claims_gigabytes_is_refused() {
     let mut file = encoded(GrayImage::new(8, 8), Jpeg);
     let frame_header = file.windows(2).position(|pair| pair == [0xFF, 0xC0]).unwrap();
     file[frame_header + 5..frame_header + 9].fill(0xF0);
-    assert!(refusal(file).contains("the limit is 201326592"));
+    assert!(refusal(file).contains("the limit is 67108864"));
+}
+
+#[test]
+fn a_grey_picture_saved_as_rgb_is_grey() {
+    let grey = image::DynamicImage::from(GrayImage::from_fn(32, 32, |x, y| Luma([(x * y) as u8])));
+    let mut rgb = grey.into_rgb8();
+    for format in [Png, Jpeg] {
+        assert!(read(encoded(rgb.clone(), format)).all_bands().unwrap().is_grey());
+    }
+    rgb.put_pixel(3, 3, image::Rgb([9, 9, 60]));
+    assert!(!read(encoded(rgb, Png)).all_bands().unwrap().is_grey());
 }

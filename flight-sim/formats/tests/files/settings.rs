@@ -33,7 +33,7 @@ fn the_encoding_and_the_line_ends_do_not_matter() {
         marked.clone().into_bytes(),
         text.replace('\n', "\r").into_bytes(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         text.chars().map(|latin1| latin1 as u8).collect(),
     ] {
         assert_eq!(settings(file).as_ref(), Ok(&clean));

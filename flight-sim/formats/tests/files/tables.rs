@@ -139,6 +139,8 @@ fn labels_name_only_what_is_novel() {
     assert_eq!(ids("sol,id,novel\n1,4,0\n1,5,TRUE"), [5]);
     let flags = [("a.png".to_owned(), true), ("b.png".to_owned(), false)].into();
     assert_eq!(table(read_flags, "class,name,novel\nvein,a.png,1\nsand,b.png,0"), Ok(flags));
+    let kinds = table(read_kinds, "Class,name,novel\nvein,a.png,1\n,b.png,0");
+    assert_eq!(kinds, Ok([("a.png".to_owned(), "vein".to_owned())].into()));
     assert_refused(table(read_flags, "a,1\na,0"), "line 2: \"a\", with another label");
     assert_refused(table(read_flags, "id,novel\n1,2"), "line 2, column \"novel\"");
 }

@@ -1,14 +1,35 @@
-//! PNG and JPEG.
+//! PNG, JPEG and TIFF.
+
+mod tiff;
 
 use crate::Error;
-use crate::raster::{Layout, Meaning, Raster, check_size};
+use crate::raster::{Layout, Meaning, RASTER_BYTES_MAX, Raster, check_size};
 use crate::sample::{Kind, SampleType};
 use image::{ImageDecoder, ImageFormat, ImageReader};
 use std::{fs, io::Cursor, path::Path};
 
+/// A progressive JPEG's decoder needs twice the picture's size beside it.
+const JPEG_BYTES_MAX: u64 = RASTER_BYTES_MAX / 3;
+
+/// The name and the format of a picture that starts so.
+pub fn format(head: &[u8]) -> Option<(&'static str, ImageFormat)> {
+    match head {
+        [0x89, b'P', b'N', b'G', ..] => Some(("PNG", ImageFormat::Png)),
+        [0xFF, 0xD8, 0xFF, 0xC0..=0xFE, ..] => Some(("JPEG", ImageFormat::Jpeg)),
+        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => {
+            Some(("TIFF", ImageFormat::Tiff))
+        }
+        _ => None,
+    }
+}
+
 /// Decodes a picture; an alpha channel is left out.
 pub fn read(path: &Path, format: ImageFormat) -> Result<Raster, Error> {
-    check_size(fs::metadata(path)?.len().into())?;
+    if format == ImageFormat::Tiff {
+        return tiff::read(path);
+    }
+    let bytes_max = if format == ImageFormat::Jpeg { JPEG_BYTES_MAX } else { RASTER_BYTES_MAX };
+    check_size(fs::metadata(path)?.len().into(), bytes_max)?;
     let file = fs::read(path)?;
     if format == ImageFormat::Jpeg && !jpeg_is_whole(&file) {
         return Err(Error::JpegUnfinished);
@@ -16,7 +37,7 @@ pub fn read(path: &Path, format: ImageFormat) -> Result<Raster, Error> {
     let reader = ImageReader::with_format(Cursor::new(file), format);
     let decoder = reader.into_decoder().map_err(Error::decode)?;
     let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
-    let mut bytes = vec![0; check_size(decoder.total_bytes().into())?];
+    let mut bytes = vec![0; check_size(decoder.total_bytes().into(), bytes_max)?];
     decoder.read_image(&mut bytes).map_err(Error::decode)?;
 
     let channels = color.channel_count();

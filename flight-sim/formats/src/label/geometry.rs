@@ -1,6 +1,6 @@
 //! The camera, the Sun and the arm, as MER and MSL labels give them.
 
-use super::label::{Block, Label};
+use super::{Block, Label};
 use crate::names::leading_digits;
 use crate::{Camera, CameraKind, Rover, View};
 
@@ -15,8 +15,9 @@ const CENTRE_TOLERANCE: f64 = 0.125;
 
 const REFERENCE_FRAME: &str = "REFERENCE_COORD_SYSTEM_NAME";
 
-pub fn view(label: &Label, image: &Block, warnings: &mut Vec<String>) -> View {
-    let host = label.top().text("INSTRUMENT_HOST_ID");
+/// `size_px` is the stored image's width and height.
+pub fn view(label: &Label, image: &Block, size_px: [usize; 2], warnings: &mut Vec<String>) -> View {
+    let host = label.text("INSTRUMENT_HOST_ID");
     let rover = match host.as_deref() {
         Some("MSL") => Rover::Msl,
         Some(_) => Rover::Other,
@@ -29,7 +30,7 @@ pub fn view(label: &Label, image: &Block, warnings: &mut Vec<String>) -> View {
     let model = label.block_with("MODEL_TYPE").filter(|model| !model.is("MODEL_TYPE", "NONE"));
     let camera = model.and_then(|model| {
         let camera = camera(model, rover_frame).and_then(|camera| {
-            let fits = fits_pixels(&camera, label, image, detector_px);
+            let fits = fits_pixels(&camera, label, image, size_px, detector_px);
             fits.then_some(camera).ok_or("it does not match the stored pixels")
         });
         camera.map_err(|why| warnings.push(format!("the camera model is not used: {why}"))).ok()
@@ -73,29 +74,35 @@ fn camera(model: &Block, rover_frame: &str) -> Result<Camera, &'static str> {
 
 /// Width and height of the MER or MSL detector that took the frame.
 fn detector_px(label: &Label) -> [f64; 2] {
-    let instrument = label.top().text("INSTRUMENT_ID").unwrap_or_default();
+    let instrument = label.text("INSTRUMENT_ID").unwrap_or_default();
     let colour = ["MAST", "MAHLI", "MARDI"].iter().any(|name| instrument.starts_with(name));
     if colour { [1648.0, 1200.0] } else { [1024.0; 2] }
 }
 
 /// Most models are already shifted and scaled to a subframe or a thumbnail, but Mastcam's
 /// thumbnails are not. The principal point tells: it must fall near the detector's centre.
-fn fits_pixels(camera: &Camera, label: &Label, image: &Block, detector: Option<[f64; 2]>) -> bool {
-    let projection = label.top().text("GEOMETRY_PROJECTION_TYPE");
+fn fits_pixels(
+    camera: &Camera,
+    label: &Label,
+    image: &Block,
+    size_px: [usize; 2],
+    detector: Option<[f64; 2]>,
+) -> bool {
+    let projection = label.text("GEOMETRY_PROJECTION_TYPE");
     if projection.is_some_and(|kind| kind != "RAW" && kind != "LINEARIZED") {
         return false;
     }
     let axes = [
-        (camera.h, "LINE_SAMPLES", "FIRST_LINE_SAMPLE", "PIXEL_AVERAGING_WIDTH"),
-        (camera.v, "LINES", "FIRST_LINE", "PIXEL_AVERAGING_HEIGHT"),
+        (camera.h, "FIRST_LINE_SAMPLE", "PIXEL_AVERAGING_WIDTH"),
+        (camera.v, "FIRST_LINE", "PIXEL_AVERAGING_HEIGHT"),
     ];
     let central = |at_px: f64, side_px: f64| (at_px / side_px - 0.5).abs() <= CENTRE_TOLERANCE;
-    axes.into_iter().enumerate().all(|(axis, (vector, side, first, averaging))| {
+    axes.into_iter().enumerate().all(|(axis, (vector, first, averaging))| {
         let centre_px = dot(vector, camera.a) + 0.5;
         let offset_px = image.number(first).unwrap_or(1.0) - 1.0;
         let done = label.blocks.iter().filter(|block| !block.name.contains("REQUEST"));
         let averaging = done.filter_map(|block| block.number(averaging)).next().unwrap_or(1.0);
-        let whole = offset_px == 0.0 && image.number(side).is_some_and(|s| central(centre_px, s));
+        let whole = offset_px == 0.0 && central(centre_px, size_px[axis] as f64);
         whole
             || detector.is_some_and(|sides| central(offset_px + centre_px * averaging, sides[axis]))
     })
@@ -131,8 +138,11 @@ fn sun_direction(block: &Block) -> Option<[f64; 3]> {
 
 /// Some calibrated Pancam labels put the midday Sun under the ground.
 fn is_daytime(label: &Label) -> bool {
-    let time = label.top().text("LOCAL_TRUE_SOLAR_TIME").unwrap_or_default();
-    leading_digits(&time).parse().is_ok_and(|hour: u32| (6..18).contains(&hour))
+    let time = label.text("LOCAL_TRUE_SOLAR_TIME").unwrap_or_default();
+    // PDS4 may put the sol first: "Sol-03778M12:11:16".
+    leading_digits(time.rsplit('M').next().unwrap_or_default())
+        .parse()
+        .is_ok_and(|hour: u32| (6..18).contains(&hour))
 }
 
 fn arm_rad(arm: &Block) -> Option<[f64; 5]> {
