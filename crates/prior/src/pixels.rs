@@ -34,7 +34,9 @@ impl<'a> PixelRows<'a> {
             for (band, crop) in bands.iter().enumerate() {
                 let levels = crop.get(first..).unwrap_or_default();
                 for (row, &level) in self.values.chunks_exact_mut(dims.get()).zip(levels) {
-                    row[band] = level.into();
+                    if let Some(value) = row.get_mut(band) {
+                        *value = level.into();
+                    }
                 }
             }
             visit(first, self.values);
