@@ -1,4 +1,4 @@
-//! Turns a target into the row that rankers see: `shape`, `stats` or `pixels`.
+//! Turns a target into the row that rankers see: `texture`, `shape`, `stats` or `pixels`.
 //!
 //! Each cursor starts from its default and handles one target. Give it the same arguments and the
 //! same scratch memory at every call until it is done. A target that does not lie inside the frame
@@ -26,6 +26,7 @@ mod pixels;
 mod raster;
 mod shape;
 mod stats;
+mod texture;
 mod wide;
 mod window;
 
@@ -35,6 +36,7 @@ pub use aim::AimCursor;
 pub use pixels::PixelsCursor;
 pub use shape::{SHAPE_COLUMNS, ShapeCursor};
 pub use stats::{STATS_COLUMNS, StatsCursor};
+pub use texture::{TEXTURE_COLUMNS, TextureCursor};
 pub use window::crop_window;
 
 /// One value of a short vector.
@@ -54,6 +56,7 @@ pub struct Scratch<'a> {
     histogram: &'a mut stats::Histogram,
     resampler: &'a mut pixels::Rows,
     line: &'a mut [u32],
+    texture: &'a mut texture::Memory,
 }
 
 impl<'a> Scratch<'a> {
@@ -62,7 +65,14 @@ impl<'a> Scratch<'a> {
         let band = from.take(raster::band_cells(width_max_px));
         let squares = from.take(width_max_px as usize);
         let line = from.take(pixels::line_words(width_max_px));
-        let (histogram, resampler) = (from.take_one(), from.take_one());
-        Some(Self { band, squares, line, histogram: histogram?, resampler: resampler? })
+        let (histogram, resampler, texture) = (from.take_one(), from.take_one(), from.take_one());
+        Some(Self {
+            band,
+            squares,
+            line,
+            histogram: histogram?,
+            resampler: resampler?,
+            texture: texture?,
+        })
     }
 }

@@ -8,6 +8,7 @@ mod eigen;
 mod exponential;
 mod logarithm;
 mod products;
+mod quick_logarithm;
 mod roots;
 mod rotation;
 mod series;
@@ -19,6 +20,7 @@ pub use exponential::exp2;
 pub use fixed::types::{I2F30, I3F29, I8F24};
 pub use logarithm::log2_q16;
 pub use products::{UNIT, dot, mul_high, mul_unit, round_shift, squared_length};
+pub use quick_logarithm::log2_q8;
 pub use roots::{sqrt_u32, sqrt_u64};
 pub use trigonometry::{atan2, sin_cos};
 

@@ -1,6 +1,7 @@
 //! Pixels to cells of log brightness, relative to the frame's own level: exposure drops out.
 
 use dropstone_base::{Frame, Pixels, Plain, Sample};
+use dropstone_math::log2_q8;
 use zerocopy::IntoBytes;
 
 use crate::grid::{Grid, span};
@@ -72,13 +73,6 @@ fn survey<S: Sample>(grid: &Grid, samples: &[S]) -> (i32, u32) {
         below -= count;
     }
     (0, 0)
-}
-
-/// Within 0.01 of the logarithm: the mantissa, bent by a parabola.
-fn log2_q8(count: u32) -> i32 {
-    let zeros = count.max(1).leading_zeros();
-    let mantissa = (count << zeros >> 23) & 255;
-    (((31 - zeros) << 8) + mantissa + ((mantissa * (256 - mantissa) * 88) >> 16)) as i32
 }
 
 /// Fills row `y` of `brightness`. `sums` has room for a row.

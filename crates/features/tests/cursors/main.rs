@@ -1,5 +1,7 @@
 //! Cases with known answers. The reference crate compares random ones with f64.
 
+mod texture;
+
 use dropstone_base::{Carver, Crop, Frame, Pixels, Point, Progress, Window, enclosed_px};
 use dropstone_features::*;
 use proptest::prelude::*;
