@@ -52,7 +52,7 @@ pub fn ascend_row(shape: Shape, brightness: &[u8], verdicts: &[Odds], y: usize, 
         let firmness = verdicts.get(x / 2).map_or(0, |verdict| verdict[1]);
         patch.firmness += i32::from(firmness);
         let merit = merit(right as u8, odds.min(firmness).max(0), tone);
-        if merit > patch.aim_merit.into() {
+        if merit > u32::from(patch.aim_merit) {
             (patch.aim, patch.aim_merit) = (Point { x: x as u16, y: y as u16 }, merit as u16);
         }
     }
