@@ -10,16 +10,21 @@ use dropstone::{Cause, FrameInfo, Params, Summary, Target, Verdict};
 use dropstone_capi::*;
 
 /// The files that define what crosses the boundary.
-const SOURCES: [&str; 14] = [
-    "base/src/outline.rs",
+const SOURCES: &[&str] = &[
+    "base/src/lib.rs",
     "capi/src/functions.rs",
+    "capi/src/jobs.rs",
     "capi/src/types.rs",
+    "dropstone/src/downlink.rs",
     "dropstone/src/error.rs",
+    "dropstone/src/guard.rs",
     "dropstone/src/job.rs",
+    "dropstone/src/pairing.rs",
     "dropstone/src/params.rs",
     "dropstone/src/prior.rs",
     "dropstone/src/results.rs",
     "dropstone/src/stages/mod.rs",
+    "dropstone/src/stages/tiles.rs",
     "geometry/src/lib.rs",
     "pick/src/lib.rs",
     "ranker/src/lib.rs",
@@ -86,6 +91,8 @@ fn the_firmware_declares_the_functions_as_they_are_defined() {
     same!(dropstone_required_bytes dropstone_init dropstone_begin_frame dropstone_begin_vectors);
     same!(dropstone_begin_crops dropstone_begin_commit dropstone_begin_save_prior dropstone_step);
     same!(dropstone_begin_load_prior dropstone_load_rock_model dropstone_results dropstone_ranking);
+    same!(dropstone_begin_strip dropstone_begin_save_to_slots dropstone_begin_load_from_slots);
+    same!(dropstone_read_params dropstone_set_params dropstone_pack_results);
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn take_in(engine: &mut Engine, frame: &Frame, sol: u32) {
 }
 
 fn saved(engine: &mut Engine) -> Vec<u8> {
-    let mut bytes = vec![0; engine.plan().saved_prior_bytes()];
+    let mut bytes = vec![0; engine.plan().unwrap().saved_prior_bytes()];
     engine.run(&mut Job::SavePrior(&mut bytes)).unwrap();
     bytes
 }
@@ -72,6 +72,7 @@ fn calls_out_of_order_are_refused() {
     engine.begin(&job).unwrap();
     assert_eq!(cause(engine.begin(&Job::Commit)), Some(Cause::Busy));
     assert_eq!(cause(engine.results()), Some(Cause::NoResults));
+    assert_eq!(engine.step(&mut job, u32::MAX).unwrap().stage, Stage::Guard);
     assert_eq!(cause(engine.step(&mut Job::Commit, 1)), Some(Cause::JobChanged));
     engine.run(&mut job).unwrap();
     assert_eq!(cause(engine.ranking(1)), Some(Cause::NoSuchRanker));
@@ -115,7 +116,10 @@ fn a_step_stays_in_one_stage_whatever_its_credit() {
         stages.push(step.stage);
     }
     use Stage::*;
-    assert_eq!(stages, [Clearance, Segment, Clearance, Features, Fit, Rank, Judge, Pick]);
+    assert_eq!(
+        stages,
+        [Guard, Clearance, Segment, Clearance, Features, Fit, Rank, Judge, Pick, Guard]
+    );
 }
 
 #[test]

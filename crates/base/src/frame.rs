@@ -1,6 +1,6 @@
-//! A grey frame as the camera delivers it.
+//! A frame as the camera delivers it.
 
-use crate::limits::FRAME_SIDE_MAX_PX;
+use crate::limits::{BANDS_MAX, FRAME_SIDE_MAX_PX};
 
 /// A stored pixel. Kernels are generic over it, so that no 8-bit copy of a frame is needed.
 pub trait Sample: Copy {
@@ -42,7 +42,7 @@ impl Sample for u16 {
     }
 }
 
-/// A frame's samples, row by row from the top left, with no gaps.
+/// A frame's samples: band after band, each row by row from the top left, with no gaps.
 #[derive(Clone, Copy, Debug)]
 pub enum Pixels<'a> {
     /// One byte a pixel.
@@ -77,11 +77,16 @@ pub enum FrameError {
         /// The side that was given.
         side_px: u32,
     },
-    /// There are fewer samples than width times height.
+    /// There are no bands, or more than [`BANDS_MAX`].
+    Bands {
+        /// The bands that were given.
+        bands: u32,
+    },
+    /// There are fewer samples than the size calls for.
     PixelsShort {
         /// The samples that were given.
         given: u32,
-        /// Width times height.
+        /// Width times height times bands.
         needed: u32,
     },
 }
@@ -91,22 +96,36 @@ pub enum FrameError {
 pub struct Frame<'a> {
     width_px: u32,
     height_px: u32,
+    bands: u32,
     pixels: Pixels<'a>,
 }
 
 impl<'a> Frame<'a> {
-    /// Checks that `pixels` fill the size. Samples past the last row are ignored.
+    /// A grey frame, if `pixels` fill the size. Samples past the last row are ignored.
     pub fn new(width_px: u32, height_px: u32, pixels: Pixels<'a>) -> Result<Self, FrameError> {
+        Self::with_bands(width_px, height_px, 1, pixels)
+    }
+
+    /// The same for a frame of several bands.
+    pub fn with_bands(
+        width_px: u32,
+        height_px: u32,
+        bands: u32,
+        pixels: Pixels<'a>,
+    ) -> Result<Self, FrameError> {
+        if !(1..=BANDS_MAX).contains(&bands) {
+            return Err(FrameError::Bands { bands });
+        }
         for side_px in [width_px, height_px] {
             if !(1..=FRAME_SIDE_MAX_PX).contains(&side_px) {
                 return Err(FrameError::Side { side_px });
             }
         }
-        let needed = width_px * height_px;
+        let needed = width_px * height_px * bands;
         if pixels.count() < needed as usize {
             return Err(FrameError::PixelsShort { given: pixels.count() as u32, needed });
         }
-        Ok(Self { width_px, height_px, pixels })
+        Ok(Self { width_px, height_px, bands, pixels })
     }
 
     /// The samples in a row; at least 1.
@@ -119,7 +138,23 @@ impl<'a> Frame<'a> {
         self.height_px
     }
 
-    /// At least width times height samples.
+    /// The bands; at least 1.
+    pub fn bands(&self) -> u32 {
+        self.bands
+    }
+
+    /// The samples in one band.
+    pub fn band_px(&self) -> usize {
+        (self.width_px * self.height_px) as usize
+    }
+
+    /// Band `index` as a grey frame, or the last band if there are fewer.
+    pub fn band(&self, index: u32) -> Self {
+        let start = index.min(self.bands - 1) as usize * self.band_px();
+        Self { bands: 1, pixels: self.pixels.starting_at(start), ..*self }
+    }
+
+    /// At least width times height times bands samples.
     pub fn pixels(&self) -> Pixels<'a> {
         self.pixels
     }

@@ -1,34 +1,45 @@
-//! The exported functions.
-//!
-//! # Safety
-//! One rule holds for all of them. A pointer that is aligned and not null leads to what its type
-//! and count say. The arena belongs to its engine, and one task at a time calls that engine. What
-//! a `dropstone_begin_*` function is given stays in place, outside the arena and untouched, until
-//! the job is done or aborted.
-#![expect(clippy::missing_safety_doc, reason = "the module states the one rule")]
+//! The exported functions that start an engine, step it and read its results.
 
 use core::ffi::c_void;
+use core::mem::MaybeUninit;
 
-use dropstone::{
-    ARENA_ALIGN, Batch, Cause, CropSize, Engine, Error, Frame, FrameInfo, Job, Params, Plan,
-    Purpose,
-};
+use dropstone::{Batch, Cause, Engine, Error, Params, Plan};
 
-use crate::pointers::{self, checked, handle, many, one, out, raw_slice, tag_of};
-use crate::{GivenOutlines, Handle, RankingView, ResultsView, Samples, Status, StepReport};
-
-const HANDLE_BYTES: usize = size_of::<Handle>().next_multiple_of(ARENA_ALIGN);
-const _: () = assert!(align_of::<Handle>() <= ARENA_ALIGN);
+use crate::handle::{self, HANDLE_BYTES, State, addresses, apart, enter};
+use crate::pointers::{many, one, out, raw_slice};
+use crate::{Handle, RankingView, ResultsView, Status, StepReport};
 
 fn status(call: impl FnOnce() -> Result<(), Error>) -> Status {
     call().into()
 }
 
+/// A place for an answer, outside the arena.
+unsafe fn answer<'a, T>(state: &State, place: *mut T) -> Result<&'a mut MaybeUninit<T>, Error> {
+    // SAFETY: the crate's rule.
+    state.outside(place, 1).and_then(|_| unsafe { out(place) })
+}
+
 /// Writes the default parameters, which suit a Navcam on Curiosity.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dropstone_default_params(params: *mut Params) -> Status {
-    // SAFETY: the module's rule.
+    // SAFETY: the crate's rule.
     status(|| unsafe { out(params).map(|params| _ = params.write(Params::default())) })
+}
+
+/// Reads uplinked parameters, and writes them to `params` only if they pass every check.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dropstone_read_params(
+    bytes: *const u8,
+    count: usize,
+    params: *mut Params,
+) -> Status {
+    // SAFETY: the crate's rule.
+    status(|| unsafe {
+        let uplinked = Params::from_stored(many(bytes, count)?)?;
+        Plan::new(&uplinked)?;
+        out(params)?.write(uplinked);
+        Ok(())
+    })
 }
 
 /// Checks `params` in full, and writes the bytes of arena that they need.
@@ -37,20 +48,20 @@ pub unsafe extern "C" fn dropstone_required_bytes(
     params: *const Params,
     bytes: *mut usize,
 ) -> Status {
-    // SAFETY: the module's rule.
+    // SAFETY: the crate's rule.
     status(|| unsafe {
         out(bytes)?.write(Engine::required_bytes(one(params)?)?.saturating_add(HANDLE_BYTES));
         Ok(())
     })
 }
 
-/// Writes the bytes that `dropstone_begin_save_prior` needs under `params`.
+/// Writes the bytes of a saved prior, and so of each slot, under `params`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dropstone_saved_prior_bytes(
     params: *const Params,
     bytes: *mut usize,
 ) -> Status {
-    // SAFETY: the module's rule.
+    // SAFETY: the crate's rule.
     status(|| unsafe {
         out(bytes)?.write(Plan::new(one(params)?)?.saved_prior_bytes());
         Ok(())
@@ -66,112 +77,34 @@ pub unsafe extern "C" fn dropstone_init(
     arena_bytes: usize,
     engine: *mut *mut Handle,
 ) -> Status {
-    // SAFETY: the module's rule; the handle takes the start of the arena and the engine the rest.
+    // SAFETY: the crate's rule.
     status(|| unsafe {
         let mut needed_bytes = 0;
         dropstone_required_bytes(params, &raw mut needed_bytes).result()?;
         Cause::ArenaShort.unless_at_least(arena_bytes, needed_bytes)?;
-        let (engine, place) = (out(engine)?, checked(arena.cast::<Handle>(), ARENA_ALIGN)?);
-        let rest = raw_slice(place.cast::<u8>().add(HANDLE_BYTES), needed_bytes - HANDLE_BYTES)?;
-        (&raw mut (*place).engine).write(Engine::init(one(params)?, &mut *rest)?);
-        (&raw mut (*place).job).write(None);
-        (&raw mut (*place).tag).write(tag_of(place));
-        engine.write(place);
+        let arena = raw_slice(arena.cast::<u8>(), arena_bytes)?;
+        apart(&addresses(arena), &addresses(raw_slice(params, 1)?))?;
+        apart(&addresses(arena), &addresses(raw_slice(engine, 1)?))?;
+        out(engine)?.write(handle::start(one(params)?, arena)?);
         Ok(())
     })
 }
 
-unsafe fn begin(engine: *mut Handle, job: Job<'static>) -> Result<(), Error> {
-    // SAFETY: the module's rule.
-    let handle = unsafe { handle(engine) }?;
-    handle.engine.begin(&job)?;
-    handle.job = Some(job);
-    Ok(())
-}
-
-fn purpose_of(code: u32) -> Result<Purpose, Error> {
-    Purpose::from_code(code).ok_or(Cause::UnknownPurpose.with(code, 0))
-}
-
-/// Begins to find a frame's rocks, rank them and pick. With `outlines`, which may be null, those
-/// are ranked instead. The pixels, `info` and the outlines' lists must last until the job ends.
+/// Checks `params` in full, then runs by them, with the prior and the waiting rows as they are.
+/// The limits, the number of rankers and what the prior keeps can change only with a new init.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dropstone_begin_frame(
+pub unsafe extern "C" fn dropstone_set_params(
     engine: *mut Handle,
-    samples: *const Samples,
-    width_px: u32,
-    height_px: u32,
-    info: *const FrameInfo,
-    outlines: *const GivenOutlines,
+    params: *const Params,
 ) -> Status {
-    // SAFETY: the module's rule.
-    status(|| unsafe {
-        let frame = Frame::new(width_px, height_px, pointers::pixels(samples)?)?;
-        let outlines = (!outlines.is_null()).then(|| pointers::outlines(outlines)).transpose()?;
-        begin(engine, Job::Frame { frame, info: one(info)?, outlines })
-    })
-}
-
-/// Begins to learn or rank rows of `limits.given_dims` values, as the `Purpose` says.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dropstone_begin_vectors(
-    engine: *mut Handle,
-    values: *const i32,
-    value_count: usize,
-    sol: u32,
-    purpose: u32,
-) -> Status {
-    // SAFETY: the module's rule.
-    status(|| unsafe {
-        let (values, purpose) = (many(values, value_count)?, purpose_of(purpose)?);
-        begin(engine, Job::Vectors { values, sol, purpose })
-    })
-}
-
-/// Begins to learn or rank crops that lie back to back, each band after band.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dropstone_begin_crops(
-    engine: *mut Handle,
-    samples: *const Samples,
-    sizes: *const CropSize,
-    crop_count: usize,
-    sol: u32,
-    purpose: u32,
-) -> Status {
-    // SAFETY: the module's rule.
-    status(|| unsafe {
-        let (pixels, sizes) = (pointers::pixels(samples)?, many(sizes, crop_count)?);
-        begin(engine, Job::Crops { sizes, pixels, sol, purpose: purpose_of(purpose)? })
-    })
-}
-
-/// Begins to end a sol: the targets that have waited since the last commit join the prior.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dropstone_begin_commit(engine: *mut Handle) -> Status {
-    // SAFETY: the module's rule.
-    unsafe { begin(engine, Job::Commit) }.into()
-}
-
-/// Begins to write the prior to `bytes`, in a form that any CPU can load.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dropstone_begin_save_prior(
-    engine: *mut Handle,
-    bytes: *mut u8,
-    count: usize,
-) -> Status {
-    // SAFETY: the module's rule.
-    status(|| unsafe { begin(engine, Job::SavePrior(&mut *raw_slice(bytes, count)?)) })
-}
-
-/// Begins to check a saved prior. Only if it is whole does it replace the current one.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dropstone_begin_load_prior(
-    engine: *mut Handle,
-    bytes: *const u8,
-    count: usize,
-) -> Status {
-    // SAFETY: the module's rule.
-    status(|| unsafe { begin(engine, Job::LoadPrior(many(bytes, count)?)) })
+    // SAFETY: the crate's rule.
+    unsafe {
+        enter(engine, |state| {
+            state.outside(params, 1)?;
+            state.engine.set_params(one(params)?)
+        })
+    }
+    .into()
 }
 
 /// Does up to `credit` units of the job, and at least one, without crossing into another stage.
@@ -182,66 +115,78 @@ pub unsafe extern "C" fn dropstone_step(
     credit: u32,
     report: *mut StepReport,
 ) -> Status {
-    // SAFETY: the module's rule.
-    status(|| unsafe {
-        let (handle, report) = (handle(engine)?, out(report)?);
-        let step = handle.engine.step(handle.job.as_mut().ok_or(Cause::NoJob)?, credit);
-        if step.is_ok_and(|step| step.done) || step.is_err() {
-            handle.job = None;
-        }
-        step.map(|step| {
-            _ = report.write(StepReport { stage: step.stage as u32, done: step.done.into() })
+    // SAFETY: the crate's rule.
+    unsafe {
+        enter(engine, |state| {
+            let report = answer(state, report)?;
+            let step = state.engine.step(state.job.as_mut().ok_or(Cause::NoJob)?, credit);
+            if step.is_ok_and(|step| step.done) || step.is_err() {
+                state.job = None;
+            }
+            step.map(|step| {
+                _ = report.write(StepReport { stage: step.stage as u32, done: step.done.into() })
+            })
         })
-    })
+    }
+    .into()
 }
 
 /// Drops the running job, if any. The prior and the waiting targets stay as they were.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dropstone_abort(engine: *mut Handle) -> Status {
-    // SAFETY: the module's rule.
-    status(|| unsafe {
-        let handle = handle(engine)?;
-        handle.engine.abort();
-        handle.job = None;
-        Ok(())
-    })
+    // SAFETY: the crate's rule.
+    unsafe {
+        enter(engine, |state| {
+            state.engine.abort();
+            state.job = None;
+            Ok(())
+        })
+    }
+    .into()
 }
 
 /// Returns to the prior from before the last commit or load.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dropstone_take_back(engine: *mut Handle) -> Status {
-    // SAFETY: the module's rule.
-    status(|| unsafe { handle(engine)?.engine.take_back() })
+    // SAFETY: the crate's rule.
+    unsafe { enter(engine, |state| state.engine.take_back()) }.into()
 }
 
-/// Checks an uplinked rock model in full, then copies it over the current one.
+/// Checks an uplinked rock model in full, then copies it over the current one. With a `count` of
+/// zero, the built-in model comes back.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dropstone_load_rock_model(
     engine: *mut Handle,
     bytes: *const u8,
     count: usize,
 ) -> Status {
-    // SAFETY: the module's rule.
-    status(|| unsafe { handle(engine)?.engine.load_rock_model(many(bytes, count)?) })
+    // SAFETY: the crate's rule.
+    unsafe { enter(engine, |state| state.engine.load_rock_model(&*state.outside(bytes, count)?)) }
+        .into()
 }
 
 /// Points `view` at the results of the finished job.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dropstone_results(engine: *mut Handle, view: *mut ResultsView) -> Status {
-    // SAFETY: the module's rule.
-    status(|| unsafe {
-        let results = handle(engine)?.engine.results()?;
-        out(view)?.write(ResultsView {
-            summary: results.summary,
-            targets: results.targets.as_ptr(),
-            target_count: results.targets.len(),
-            left_out: results.left_out.as_ptr(),
-            left_out_count: results.left_out.len(),
-            points: results.points.as_ptr(),
-            point_count: results.points.len(),
-        });
-        Ok(())
-    })
+    // SAFETY: the crate's rule.
+    unsafe {
+        enter(engine, |state| {
+            let (view, results) = (answer(state, view)?, state.engine.results()?);
+            view.write(ResultsView {
+                summary: results.summary,
+                targets: results.targets.as_ptr(),
+                target_count: results.targets.len(),
+                left_out: results.left_out.as_ptr(),
+                left_out_count: results.left_out.len(),
+                points: results.points.as_ptr(),
+                point_count: results.points.len(),
+                tiles: results.tiles.as_ptr(),
+                tile_count: results.tiles.len(),
+            });
+            Ok(())
+        })
+    }
+    .into()
 }
 
 /// Points `view` at what one ranker made of the finished job's rows.
@@ -251,18 +196,45 @@ pub unsafe extern "C" fn dropstone_ranking(
     ranker: u32,
     view: *mut RankingView,
 ) -> Status {
-    // SAFETY: the module's rule.
-    status(|| unsafe {
-        let ranking = handle(engine)?.engine.ranking(ranker as usize)?;
-        let values = if let Batch::Vectors { values, .. } = ranking.rows { values } else { &[] };
-        out(view)?.write(RankingView {
-            verdicts: ranking.verdicts.as_ptr(),
-            verdict_count: ranking.verdicts.len(),
-            explanations: ranking.explanations.as_ptr(),
-            explanation_count: ranking.explanations.len(),
-            values: values.as_ptr(),
-            value_count: values.len(),
-        });
-        Ok(())
-    })
+    // SAFETY: the crate's rule.
+    unsafe {
+        enter(engine, |state| {
+            let (view, ranking) = (answer(state, view)?, state.engine.ranking(ranker as usize)?);
+            let values =
+                if let Batch::Vectors { values, .. } = ranking.rows { values } else { &[] };
+            view.write(RankingView {
+                verdicts: ranking.verdicts.as_ptr(),
+                verdict_count: ranking.verdicts.len(),
+                explanations: ranking.explanations.as_ptr(),
+                explanation_count: ranking.explanations.len(),
+                values: values.as_ptr(),
+                value_count: values.len(),
+                error_maps: ranking.error_maps.as_ptr(),
+                error_map_bytes: ranking.error_maps.len(),
+            });
+            Ok(())
+        })
+    }
+    .into()
+}
+
+/// Adds the finished frame or strip to its sol's packet for downlink, and writes how many of the
+/// packet's bytes to send. A packet has `DROPSTONE_PACKET_BYTES`, which are zero when a sol starts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dropstone_pack_results(
+    engine: *mut Handle,
+    packet: *mut u8,
+    count: usize,
+    used_bytes: *mut usize,
+) -> Status {
+    // SAFETY: the crate's rule, and the two places are shown to be apart.
+    unsafe {
+        enter(engine, |state| {
+            let packet = state.outside(packet, count)?;
+            apart(&addresses(packet), &addresses(raw_slice(used_bytes, 1)?))?;
+            answer(state, used_bytes)?.write(state.engine.pack_results(&mut *packet)?);
+            Ok(())
+        })
+    }
+    .into()
 }

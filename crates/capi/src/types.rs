@@ -6,12 +6,7 @@ use dropstone::{Cause, Error, Point, Summary, Target, Verdict};
 
 /// An engine, at the start of its arena.
 pub struct Handle {
-    #[cfg(feature = "functions")]
-    pub(crate) tag: usize,
-    #[cfg(feature = "functions")]
-    pub(crate) engine: dropstone::Engine<'static>,
-    #[cfg(feature = "functions")]
-    pub(crate) job: Option<dropstone::Job<'static>>,
+    _opaque: (),
 }
 
 /// The outcome of a call.
@@ -49,7 +44,7 @@ impl Status {
     }
 }
 
-/// Pixels, row by row with no gaps.
+/// Pixels: `limits.bands` bands one after another, each row by row with no gaps.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Samples {
@@ -105,6 +100,10 @@ pub struct ResultsView {
     pub points: *const Point,
     /// How many there are.
     pub point_count: usize,
+    /// The top left corner in the frame of each tile that a strip kept.
+    pub tiles: *const Point,
+    /// How many there are.
+    pub tile_count: usize,
 }
 
 /// What one ranker made of the last job's rows. It lasts as long as the results do.
@@ -123,4 +122,8 @@ pub struct RankingView {
     pub values: *const i32,
     /// How many numbers that is in all.
     pub value_count: usize,
+    /// From an autoencoder: for each row and band, 64 x 64 errors.
+    pub error_maps: *const u8,
+    /// How many bytes that is in all.
+    pub error_map_bytes: usize,
 }

@@ -3,17 +3,19 @@
 use dropstone_base::{ARENA_ALIGN, Batch, Carver, Layout, Progress, copy};
 use dropstone_ranker::explained_values;
 use dropstone_segment::{BUILT_IN_MODEL, Model};
-use dropstone_wire::{Envelope, Format};
+use dropstone_wire::{Checksum, Envelope, Format};
+use zerocopy::{FromBytes, IntoBytes};
 
 use crate::error::{Cause, Error};
-use crate::job::{Job, Purpose};
+use crate::guard::{Guarded, Seal};
+use crate::job::{Job, Purpose, StripPlace};
+use crate::ledger::Ledger;
 use crate::memory::{Memory, part};
 use crate::params::Params;
-use crate::plan::{Plan, Sizes};
-use crate::prior::Ledger;
+use crate::plan::{PARAMS_BYTES, Plan, Sizes};
 use crate::results::{Ranking, Results, Summary};
 use crate::stages::{Context, Stage, Work};
-use crate::{rankers, stages};
+use crate::{downlink, rankers, stages};
 
 /// What one call of [`Engine::step`] did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,23 +30,27 @@ pub struct Step {
 /// The current or last job, apart from the cursor of its stage.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct JobState {
-    pub summary: Summary,
     /// Where its rows start, after those that were waiting when it began.
     pub first_row: u32,
+    /// Where a frame or strip lies.
+    pub place: Option<StripPlace>,
     /// Whether it has targets with outlines.
     pub is_frame: bool,
     pub is_ranked: bool,
     pub is_finished: bool,
+    /// Of the prior that it has saved.
+    pub checksum: Checksum,
+    pub summary: Summary,
 }
 
 /// Finds, ranks and picks targets, and keeps the prior, all inside one lent arena.
 #[derive(Debug)]
 pub struct Engine<'a> {
     arena: &'a mut [u8],
-    params: Params,
     sizes: Sizes,
     ledger: Ledger,
-    running: Option<Work>,
+    /// The running job's stage, and its copy of the ledger.
+    running: Option<(Work, Ledger)>,
     job: JobState,
 }
 
@@ -57,43 +63,39 @@ impl<'a> Engine<'a> {
     /// Starts with an empty prior and the built-in rock model. The arena may hold anything, and
     /// must start on a multiple of [`ARENA_ALIGN`].
     pub fn init(params: &Params, arena: &'a mut [u8]) -> Result<Self, Error> {
-        let plan = Plan::new(params)?;
-        Cause::ArenaShort.unless_at_least(arena.len(), plan.arena_bytes())?;
         let offset = arena.as_ptr().addr() % ARENA_ALIGN;
         if offset != 0 {
             return Err(Cause::Misaligned.with(offset as u32, ARENA_ALIGN as u32));
         }
-        let ledger = Ledger::default();
-        let mut memory = carve(params, plan.sizes, arena)?;
-        copy(memory.rock_model, BUILT_IN_MODEL);
-        ledger.slots(&mut memory.priors).0.parts().into_iter().for_each(|part| part.fill(0));
-        Ok(Self {
-            arena,
-            params: *params,
-            sizes: plan.sizes,
-            ledger,
-            running: None,
-            job: JobState::default(),
-        })
+        let (sizes, ledger, job) = Default::default();
+        let mut engine = Self { arena, sizes, ledger, running: None, job };
+        engine.adopt(&Plan::new(params)?)?;
+        // The seal of zeros is zero, as the ledger has it.
+        open(engine.arena, engine.sizes)?.1.priors[0].fill(0);
+        engine.adopt_rock_model(BUILT_IN_MODEL)?;
+        Ok(engine)
     }
 
-    /// The plan that it runs by.
-    pub fn plan(&self) -> Plan<'_> {
-        Plan { params: &self.params, sizes: self.sizes }
+    /// The plan that it runs by, unless the parameters are damaged.
+    pub fn plan(&self) -> Result<Plan<'_>, Error> {
+        let params = params_in(self.arena)?;
+        self.ledger.seals.check(Guarded::Params, Seal::of(params.as_bytes()))?;
+        Ok(Plan { params, sizes: self.sizes })
     }
 
     /// Checks `job` and makes it the current one. A refusal changes nothing.
     pub fn begin(&mut self, job: &Job) -> Result<(), Error> {
-        self.require_idle()?;
-        job.check(&self.plan())?;
+        let plan = self.idle_plan()?;
+        job.check(&plan)?;
         self.job = JobState {
-            summary: Summary { row_count: job.rows(&self.plan()) as u32, ..Summary::default() },
+            summary: Summary { row_count: job.rows(&plan) as u32, ..Summary::default() },
             first_row: self.ledger.waiting.targets,
+            place: job.place(),
             is_frame: matches!(job, Job::Frame { .. }),
             is_ranked: job.purpose() != Purpose::Learn,
-            is_finished: false,
+            ..JobState::default()
         };
-        self.running = Some(Work::first(job));
+        self.running = Some((Work::first(), self.ledger));
         Ok(())
     }
 
@@ -102,14 +104,15 @@ impl<'a> Engine<'a> {
     ///
     /// An error ends the job as [`abort`](Self::abort) does.
     pub fn step(&mut self, job: &mut Job, credit: u32) -> Result<Step, Error> {
-        let work = self.running.as_mut().ok_or(Cause::NoJob)?;
+        let (work, ledger) = self.running.as_mut().ok_or(Cause::NoJob)?;
         let stage = work.stage();
-        let plan = &Plan { params: &self.params, sizes: self.sizes };
-        let outcome = carve(&self.params, self.sizes, self.arena).and_then(|memory| {
-            let (ledger, state) = (&mut self.ledger, &mut self.job);
-            stages::run(work, job, credit, &mut Context { plan, ledger, state, memory })
+        let outcome = open(self.arena, self.sizes).and_then(|(plan, memory)| {
+            let (plan, standing, state) = (&plan, &mut self.ledger, &mut self.job);
+            stages::run(work, job, credit, &mut Context { plan, standing, ledger, state, memory })
         });
-        self.job.is_finished = outcome == Ok(Progress::Done);
+        if outcome == Ok(Progress::Done) {
+            (self.ledger, self.job.is_finished) = (*ledger, true);
+        }
         if outcome != Ok(Progress::Pending) {
             self.running = None;
         }
@@ -131,7 +134,7 @@ impl<'a> Engine<'a> {
     /// Returns to the prior from before the last commit or load. It works once, and only until
     /// the spare slot is needed again: for a commit, a load, or to rank with an empty prior.
     pub fn take_back(&mut self) -> Result<(), Error> {
-        self.require_idle()?;
+        self.idle_plan()?;
         if !self.ledger.can_take_back {
             return Err(Cause::NothingToTakeBack.into());
         }
@@ -140,55 +143,108 @@ impl<'a> Engine<'a> {
         Ok(())
     }
 
-    /// Checks an uplinked rock model in full, then replaces the current one.
+    /// Checks `params` in full, then runs by them, with the prior and the waiting rows as they are.
+    /// The limits, the number of rankers and what the prior keeps cannot change in this way.
+    pub fn set_params(&mut self, params: &Params) -> Result<(), Error> {
+        let (old, new) = (self.idle_plan()?, Plan::new(params)?);
+        if !new.stores_as(&old) {
+            return Err(Cause::NeedsRestart.into());
+        }
+        let scores_alike = (old.params.active_rankers(), &old.params.signature)
+            == (params.active_rankers(), &params.signature);
+        self.adopt(&new)?;
+        if !scores_alike {
+            self.ledger.drop_waiting_scores();
+        }
+        Ok(())
+    }
+
+    /// Checks an uplinked rock model in full, then replaces the current one. With no bytes, the
+    /// built-in model comes back.
     pub fn load_rock_model(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.require_idle()?;
+        if !self.idle_plan()?.takes_frames() {
+            return Err(Cause::NoFrames.into());
+        } else if bytes.is_empty() {
+            return self.adopt_rock_model(BUILT_IN_MODEL);
+        }
         // The model's own check bounds its length, and so the time that the checksum takes.
         Model::new(Envelope::unverified(Format::ROCK_MODEL, bytes)?.contents)?;
-        let contents = Envelope::open(Format::ROCK_MODEL, bytes)?.contents;
-        copy(carve(&self.params, self.sizes, self.arena)?.rock_model, contents);
-        Ok(())
+        self.adopt_rock_model(Envelope::open(Format::ROCK_MODEL, bytes)?.contents)
     }
 
     /// The results of the finished job, until the next one begins.
     pub fn results(&mut self) -> Result<Results<'_>, Error> {
         self.require_finished()?;
-        let Memory { targets, outlines, .. } = carve(&self.params, self.sizes, self.arena)?;
-        let summary = &self.job.summary;
-        let ranked = if self.job.is_frame { summary.row_count as usize } else { 0 };
-        let (targets, rest) = targets.split_at_checked(ranked).unwrap_or_default();
+        let Memory { targets, outlines, tiles, .. } = open(self.arena, self.sizes)?.1;
+        let JobState { summary, is_frame, place, .. } = &self.job;
+        let rows_if = |has_them| if has_them { summary.row_count as usize } else { 0 };
+        let (targets, rest) = targets.split_at_checked(rows_if(*is_frame)).unwrap_or_default();
+        if *is_frame {
+            self.ledger.seals.check(Guarded::Targets, Seal::of(targets.as_bytes()))?;
+        }
         let left_out = &rest[rest.len().saturating_sub(summary.left_out_count as usize)..];
         let ends =
             targets.iter().chain(left_out).map(|t| t.point_start.saturating_add(t.point_count));
         let points = part(outlines.points, 0, ends.max().unwrap_or(0) as usize);
-        Ok(Results { summary, targets, left_out, points })
+        let tiles = part(tiles, 0, rows_if(place.is_some() && !is_frame));
+        Ok(Results { summary, targets, left_out, points, tiles })
     }
 
     /// What ranker `index` made of the finished job's rows.
     pub fn ranking(&mut self, index: usize) -> Result<Ranking<'_>, Error> {
         self.require_finished()?;
-        let params = &self.params;
+        let (Plan { params, .. }, memory) = open(self.arena, self.sizes)?;
         Cause::NoSuchRanker
             .unless_at_most(index, params.active_rankers().len().saturating_sub(1))?;
         let features = rankers::features_of(params, index)?;
         let layout = params.limits.layout(features);
-        let Memory { rows, verdicts, explanations, .. } =
-            carve(&self.params, self.sizes, self.arena)?;
+        let Memory { rows, verdicts, explanations, error_maps, .. } = memory;
         let ranked = if self.job.is_ranked { self.job.summary.row_count as usize } else { 0 };
+        let mapped = 0;
         let storage = rows.into_iter().nth(features as usize).unwrap_or_default();
         Ok(Ranking {
             verdicts: part(verdicts.into_list(index), 0, ranked),
             explanations: part(explanations.into_list(index), 0, ranked * explained_values(layout)),
             rows: self.job.batch(layout, storage),
+            error_maps: part(error_maps, 0, mapped * layout.row_bytes()),
         })
     }
 
-    fn require_idle(&self) -> Result<(), Error> {
-        if self.running.is_some() { Err(Cause::Busy.into()) } else { Ok(()) }
+    /// Adds the finished frame or strip to its sol's packet for downlink, which starts as zeros,
+    /// and returns the bytes of the packet that are in use.
+    pub fn pack_results(&mut self, packet: &mut [u8]) -> Result<usize, Error> {
+        self.results()?;
+        let place = self.job.place.filter(|_| self.job.is_ranked).ok_or(Cause::NoResults)?;
+        let Memory { targets, tiles, verdicts, .. } = open(self.arena, self.sizes)?.1;
+        let JobState { summary, is_frame, .. } = &self.job;
+        let (targets, tiles) = if *is_frame { (&*targets, &[][..]) } else { (&[][..], &*tiles) };
+        let results = Results { summary, targets, left_out: &[], points: &[], tiles };
+        let verdicts = part(verdicts.into_list(0), 0, summary.row_count as usize);
+        downlink::add(packet, place, &results, verdicts)
+    }
+
+    /// Writes checked parameters to the arena, if it has room for their plan.
+    fn adopt(&mut self, plan: &Plan) -> Result<(), Error> {
+        Cause::ArenaShort.unless_at_least(self.arena.len(), plan.arena_bytes())?;
+        copy(self.arena, plan.params.as_bytes());
+        *self.ledger.seals.of(Guarded::Params) = Seal::of(plan.params.as_bytes());
+        (self.sizes, self.ledger.is_fitted, self.job.is_finished) = (plan.sizes, false, false);
+        Ok(())
+    }
+
+    fn adopt_rock_model(&mut self, contents: &[u8]) -> Result<(), Error> {
+        let place = open(self.arena, self.sizes)?.1.rock_model;
+        copy(place, contents);
+        *self.ledger.seals.of(Guarded::RockModel) = Seal::of(place);
+        Ok(())
+    }
+
+    fn idle_plan(&self) -> Result<Plan<'_>, Error> {
+        if self.running.is_some() { Err(Cause::Busy.into()) } else { self.plan() }
     }
 
     fn require_finished(&self) -> Result<(), Error> {
-        if self.job.is_finished { Ok(()) } else { Err(Cause::NoResults.into()) }
+        if self.job.is_finished { self.plan().map(drop) } else { Err(Cause::NoResults.into()) }
     }
 }
 
@@ -204,6 +260,13 @@ impl JobState {
     }
 }
 
-fn carve<'m>(params: &Params, sizes: Sizes, arena: &'m mut [u8]) -> Result<Memory<'m>, Error> {
-    Memory::carve(&Plan { params, sizes }, &mut Carver::new(arena)).ok_or(Cause::Damaged.into())
+fn params_in(arena: &[u8]) -> Result<&Params, Error> {
+    Params::ref_from_prefix(arena).map(|(params, _)| params).map_err(|_| Cause::Damaged.into())
+}
+
+fn open(arena: &mut [u8], sizes: Sizes) -> Result<(Plan<'_>, Memory<'_>), Error> {
+    let (start, rest) = arena.split_at_mut_checked(PARAMS_BYTES).ok_or(Cause::Damaged)?;
+    let plan = Plan { params: params_in(start)?, sizes };
+    let memory = Memory::carve(&plan, &mut Carver::new(rest)).ok_or(Cause::Damaged)?;
+    Ok((plan, memory))
 }

@@ -1,7 +1,7 @@
 //! Every refusal, as four words that fit one telemetry record.
 
 use dropstone_base::FrameError;
-use dropstone_base::limits::FRAME_SIDE_MAX_PX;
+use dropstone_base::limits::{BANDS_MAX, FRAME_SIDE_MAX_PX};
 use dropstone_geometry::SafetyError;
 use dropstone_pick::{PICKS_MAX, PolicyError};
 use dropstone_ranker::Unsuited;
@@ -33,10 +33,14 @@ pub enum Cause {
     NothingToTakeBack = 9,
     /// There is no ranker with that index.
     NoSuchRanker = 10,
-    /// The engine's own memory is not as it left it.
+    /// The engine's own memory is not as it left it; `subject` may be the `Guarded` part.
     Damaged = 11,
     /// A list is longer than the address space.
     LengthImpossible = 12,
+    /// The new parameters need a new `init`: they change the limits or what the prior keeps.
+    NeedsRestart = 13,
+    /// A buffer overlaps the arena or another buffer.
+    Overlap = 14,
 
     /// `width_max_px` is out of range.
     WidthMax = 20,
@@ -68,6 +72,8 @@ pub enum Cause {
     PolicyRanker = 33,
     /// Another setting of the segmenter is out of range.
     SegmentSetting = 34,
+    /// `frame_rare_one_in` is out of range.
+    FrameRareOneIn = 35,
 
     /// Ranker `subject` has an unknown kind.
     UnknownRanker = 40,
@@ -96,7 +102,7 @@ pub enum Cause {
     SampleBits = 62,
     /// There are fewer samples than the sizes call for.
     PixelsShort = 63,
-    /// A frame was given to an engine set for crops of several bands.
+    /// The frame or strip has other bands than `limits.bands`.
     FrameBands = 64,
     /// The job has more targets or rows than there is room for.
     TooManyTargets = 65,
@@ -116,8 +122,12 @@ pub enum Cause {
     UnknownPurpose = 72,
     /// A side of the frame is zero, or longer than any parameters allow.
     FrameSide = 73,
+    /// `takes_frames` is zero.
+    NoFrames = 74,
+    /// The strip does not lie inside its frame.
+    StripTop = 75,
 
-    /// The buffer is smaller than a saved prior.
+    /// The buffer is smaller than a saved prior or a packet.
     BufferShort = 80,
     /// The bytes do not start with an envelope.
     NotAnEnvelope = 81,
@@ -135,6 +145,12 @@ pub enum Cause {
     PriorParts = 87,
     /// The rock model is malformed.
     RockModel = 88,
+    /// The contents are not as long as their format says.
+    WrongLength = 89,
+    /// Neither slot holds a whole prior.
+    NoWholeSlot = 90,
+    /// The packet holds sol `limit`, and the frame is of sol `given`.
+    OtherSol = 91,
 }
 
 /// A refusal: its cause, with the value and the limit where there are any.
@@ -201,6 +217,7 @@ impl From<FrameError> for Error {
     fn from(error: FrameError) -> Self {
         match error {
             FrameError::Side { side_px } => Cause::FrameSide.with(side_px, FRAME_SIDE_MAX_PX),
+            FrameError::Bands { bands } => Cause::Bands.with(bands, bands.clamp(1, BANDS_MAX)),
             FrameError::PixelsShort { given, needed } => Cause::PixelsShort.with(given, needed),
         }
     }

@@ -1,12 +1,13 @@
 //! The work that a caller can ask for, and the checks made before it begins.
 
-use dropstone_base::{Frame, Pixels, Point};
+use dropstone_base::{Frame, Pixels, Point, UNKNOWN_SOL};
 use dropstone_geometry::View;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, TryFromBytes};
 
 use crate::error::{Cause, Error};
-use crate::params::Features;
+use crate::pairing::Features;
 use crate::plan::Plan;
+use crate::stages::{TILE_SIDE_PX, tile_starts};
 
 /// When a frame was taken. Frames compare by sol, then clock, then tick.
 #[derive(
@@ -45,6 +46,20 @@ pub struct FrameInfo {
     pub view: View,
 }
 
+/// Which rows of which frame a strip holds.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, FromBytes, IntoBytes, Immutable, KnownLayout,
+)]
+#[repr(C)]
+pub struct StripPlace {
+    /// The frame's stamp. Its strips come from the top down.
+    pub stamp: Stamp,
+    /// The row of the frame at which the strip starts.
+    pub top_px: u32,
+    /// The rows of the whole frame, which tell its last strip.
+    pub frame_height_px: u32,
+}
+
 /// Targets that the caller has already found.
 #[derive(Clone, Copy, Debug)]
 pub struct Outlines<'a> {
@@ -68,7 +83,7 @@ pub struct CropSize {
     pub height_px: u32,
 }
 
-/// What becomes of a batch of vectors or crops.
+/// What becomes of a strip, or of a batch of vectors or crops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, TryFromBytes)]
 #[repr(u32)]
 pub enum Purpose {
@@ -78,6 +93,8 @@ pub enum Purpose {
     Rank = 1,
     /// It is ranked and then waits for the next commit, as a frame's targets do.
     RankAndLearn = 2,
+    /// It is typical. It is ranked, and only its scores wait, to tell how rare later ones are.
+    Calibrate = 3,
 }
 
 impl Purpose {
@@ -98,6 +115,15 @@ pub enum Job<'a> {
         info: &'a FrameInfo,
         /// Targets to use instead of segmenting.
         outlines: Option<Outlines<'a>>,
+    },
+    /// Cut 64 rows of a frame into tiles, drop the black and the saturated ones, and take the rest.
+    Strip {
+        /// The pixels.
+        strip: Frame<'a>,
+        /// Where they lie.
+        place: StripPlace,
+        /// What becomes of the tiles.
+        purpose: Purpose,
     },
     /// Take rows of [`Limits::given_dims`](crate::Limits::given_dims) values. Each column may have
     /// any scale that stays the same; values saturate at [`VALUE_MAX`](crate::limits::VALUE_MAX).
@@ -126,10 +152,15 @@ pub enum Job<'a> {
     SavePrior(&'a mut [u8]),
     /// Check a saved prior in full, then replace the current one and drop the waiting targets.
     LoadPrior(&'a [u8]),
+    /// Write the prior to whichever slot does not hold the newest whole one, so that a reset at any
+    /// byte leaves the old prior or the new. [`Summary::slot`](crate::Summary::slot) says which.
+    SaveToSlots([&'a mut [u8]; 2]),
+    /// Load the newest whole prior of the two.
+    LoadFromSlots([&'a [u8]; 2]),
 }
 
 impl Job<'_> {
-    /// The rows that the caller brings; a frame's are not known yet.
+    /// The rows that the caller brings; those of a frame or strip are not known yet.
     pub(crate) fn rows(&self, plan: &Plan) -> usize {
         match self {
             Self::Vectors { values, .. } => values.len() / plan.limits().given_dims.max(1) as usize,
@@ -140,8 +171,31 @@ impl Job<'_> {
 
     pub(crate) fn purpose(&self) -> Purpose {
         match self {
-            Self::Vectors { purpose, .. } | Self::Crops { purpose, .. } => *purpose,
-            _ => Purpose::RankAndLearn,
+            Self::Strip { purpose, .. }
+            | Self::Vectors { purpose, .. }
+            | Self::Crops { purpose, .. } => *purpose,
+            Self::Frame { .. } => Purpose::RankAndLearn,
+            _ => Purpose::Learn,
+        }
+    }
+
+    /// Where a frame or strip lies in the mission.
+    pub(crate) fn place(&self) -> Option<StripPlace> {
+        match self {
+            Self::Frame { frame, info, .. } => Some(StripPlace {
+                stamp: info.stamp,
+                top_px: 0,
+                frame_height_px: frame.height_px(),
+            }),
+            Self::Strip { place, .. } => Some(*place),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn sol(&self) -> u32 {
+        match self {
+            Self::Vectors { sol, .. } | Self::Crops { sol, .. } => *sol,
+            _ => self.place().map_or(UNKNOWN_SOL, |place| place.stamp.sol),
         }
     }
 
@@ -150,8 +204,10 @@ impl Job<'_> {
         Cause::TooManyTargets.unless_at_most(self.rows(plan), limits.targets_max as usize)?;
         match self {
             Self::Frame { frame, outlines, .. } => {
-                limits.admit(frame.width_px(), frame.height_px())?;
-                Cause::FrameBands.unless_within(limits.bands, 1, 1)?;
+                if !plan.takes_frames() {
+                    return Err(Cause::NoFrames.into());
+                }
+                admit(plan, frame)?;
                 if outlines.is_some_and(|outlines| outlines.boxes) && plan.uses(Features::Shape) {
                     return Err(Cause::BoxHasNoShape.into());
                 }
@@ -159,6 +215,24 @@ impl Job<'_> {
                     limits.admit_outlines(given.point_counts.len(), given.points.len())?;
                 }
                 require_only(plan, &[Features::Shape, Features::Stats, Features::Pixels])
+            }
+            Self::Strip { strip, place, .. } => {
+                admit(plan, strip)?;
+                Cause::FrameHeight.unless_within(strip.height_px(), TILE_SIDE_PX, TILE_SIDE_PX)?;
+                Cause::FrameWidth.unless_within(strip.width_px(), TILE_SIDE_PX, u32::MAX)?;
+                Cause::FrameHeight.unless_within(
+                    place.frame_height_px,
+                    TILE_SIDE_PX,
+                    u16::MAX.into(),
+                )?;
+                Cause::StripTop.unless_within(
+                    place.top_px,
+                    0,
+                    place.frame_height_px - TILE_SIDE_PX,
+                )?;
+                let tiles = tile_starts(strip.width_px()).len();
+                Cause::TooManyTargets.unless_at_most(tiles, limits.targets_max as usize)?;
+                require_no_outline(plan)
             }
             Self::Vectors { values, .. } => {
                 if self.rows(plan) * limits.given_dims as usize != values.len() {
@@ -174,15 +248,28 @@ impl Job<'_> {
                     needed = needed.saturating_add(samples as usize);
                 }
                 Cause::PixelsShort.unless_at_least(pixels.count(), needed)?;
-                let grey = [Features::Pixels, Features::Stats];
-                require_only(plan, if limits.bands == 1 { &grey } else { &grey[..1] })
+                require_no_outline(plan)
             }
             Self::SavePrior(bytes) => {
                 Cause::BufferShort.unless_at_least(bytes.len(), plan.saved_prior_bytes())
             }
-            Self::Commit | Self::LoadPrior(_) => Ok(()),
+            Self::SaveToSlots([first, second]) => Cause::BufferShort
+                .unless_at_least(first.len().min(second.len()), plan.saved_prior_bytes()),
+            Self::Commit | Self::LoadPrior(_) | Self::LoadFromSlots(_) => Ok(()),
         }
     }
+}
+
+fn admit(plan: &Plan, frame: &Frame) -> Result<(), Error> {
+    let limits = plan.limits();
+    limits.admit(frame.width_px(), frame.height_px())?;
+    Cause::FrameBands.unless_within(frame.bands(), limits.bands, limits.bands)
+}
+
+/// Crops and tiles have no outline, and those of several bands no grey.
+fn require_no_outline(plan: &Plan) -> Result<(), Error> {
+    let grey = [Features::Pixels, Features::Stats];
+    require_only(plan, if plan.limits().bands == 1 { &grey } else { &grey[..1] })
 }
 
 /// Refuses a job that cannot give every ranker the representation that it reads.

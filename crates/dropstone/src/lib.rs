@@ -27,18 +27,25 @@
 #![cfg_attr(not(test), no_std)]
 #![forbid(unsafe_code)]
 
+mod calibration;
+pub mod downlink;
 mod engine;
 mod error;
+mod guard;
 mod job;
+mod ledger;
 mod memory;
 mod message;
+mod pairing;
 mod params;
 mod plan;
 mod prior;
 mod rankers;
 mod results;
+mod saved;
 mod stages;
 
+pub use calibration::Scorer;
 pub use dropstone_base::{
     ARENA_ALIGN, Batch, Frame, Layout, Pixels, Point, Row, UNKNOWN_SOL, Window, limits,
 };
@@ -51,12 +58,14 @@ pub use dropstone_signature as signature;
 pub use dropstone_wire as wire;
 pub use engine::{Engine, Step};
 pub use error::{Cause, Error};
-pub use job::{CropSize, FrameInfo, Job, Outlines, Purpose, Stamp};
+pub use guard::{Guarded, Seal};
+pub use job::{CropSize, FrameInfo, Job, Outlines, Purpose, Stamp, StripPlace};
+pub use pairing::{FEATURES_COUNT, Features, RankerKind, RankerParams};
 pub use params::{
-    FEATURES_COUNT, Features, GIVEN_POINTS_MAX, Limits, Params, RANKERS_MAX, RankerKind,
-    RankerParams, SOL_TARGETS_MAX,
+    GIVEN_POINTS_MAX, Limits, Params, RANKERS_MAX, SOL_TARGETS_MAX, STORED_PARAMS_BYTES,
 };
 pub use plan::Plan;
 pub use prior::Tally;
-pub use results::{CUES, Choice, Cue, Ranking, Results, Summary, Target, Verdict};
-pub use stages::{SavedPrior, SavedRecord, Stage};
+pub use results::{CUES, Choice, Cue, Ranking, Results, Scan, Summary, Target, Verdict};
+pub use saved::{SavedPrior, SavedRecord};
+pub use stages::{Stage, TILE_SIDE_PX, tile_starts};

@@ -3,7 +3,8 @@
 use core::fmt::{self, Display, Formatter};
 
 use crate::error::{Cause, Error};
-use crate::params::Features;
+use crate::guard::Guarded;
+use crate::pairing::Features;
 
 impl core::error::Error for Error {}
 
@@ -26,6 +27,8 @@ impl Display for Error {
             Cause::Bands => range("the number of bands"),
             Cause::RankerCount => range("the number of rankers"),
             Cause::RareOneIn => range("rare_one_in"),
+            Cause::FrameRareOneIn => range("frame_rare_one_in"),
+            Cause::StripTop => range("the strip's top row"),
             Cause::SegmentSetting => range("confidence_min_q4"),
             Cause::SafetyLimit => range("a safety limit, in its fixed point,"),
             Cause::AreaMin => range("area_min_px"),
@@ -48,7 +51,23 @@ impl Display for Error {
             Cause::NoResults => f.write_str("no job has finished since the last one began"),
             Cause::JobChanged => f.write_str("the job differs from the one that was begun"),
             Cause::NothingToTakeBack => f.write_str("no earlier prior is left to return to"),
-            Cause::Damaged => f.write_str("the engine's memory is damaged"),
+            Cause::Damaged => {
+                let part = Guarded::from_code(subject).map_or("working memory", Guarded::name);
+                write!(f, "the engine found damage in RAM, in its {part}")
+            }
+            Cause::NeedsRestart => f.write_str(
+                "the new parameters change the limits, the number of rankers or what the prior \
+                 keeps, so the engine must be started again with them",
+            ),
+            Cause::Overlap => f.write_str("a buffer overlaps the arena or another buffer"),
+            Cause::NoFrames => f.write_str("the engine is set to take no frames (takes_frames)"),
+            Cause::WrongLength => {
+                write!(f, "its contents have {given} bytes, which its format does not allow")
+            }
+            Cause::NoWholeSlot => f.write_str("neither slot holds a whole prior"),
+            Cause::OtherSol => {
+                write!(f, "the packet is of sol {limit}, not {given}: send it, and zero it")
+            }
             Cause::InvertedVolume => write!(f, "envelope volume {subject} has a min above its max"),
             Cause::PolicyKind => write!(f, "{given} is not a pick policy"),
             Cause::PolicyRanker => write!(
@@ -83,7 +102,9 @@ impl Display for Error {
                 write!(f, "a side is {given} pixels, but must be from 1 to {limit}")
             }
             Cause::SampleBits => write!(f, "samples have 8 or 12 bits, not {given}"),
-            Cause::FrameBands => write!(f, "frames have one band, but bands is {given}"),
+            Cause::FrameBands => {
+                write!(f, "it has {given} bands, and the engine is set for {limit}")
+            }
             Cause::OutlineOutside => {
                 write!(f, "outline {subject}, counted from 0, leaves the frame")
             }
@@ -99,12 +120,16 @@ impl Display for Error {
             Cause::WrongVersion => write!(f, "it has format version {given}; {limit} is read"),
             Cause::Truncated => write!(f, "it is cut short: {given} of {limit} bytes are there"),
             Cause::Checksum => write!(f, "it is damaged: checksum {given:08x}, not {limit:08x}"),
-            Cause::PriorFeatures => write!(
-                f,
-                "it was made with another representation: it has {given} values of {}, and these \
-                 rankers read {limit}",
-                features(subject)
-            ),
+            Cause::PriorFeatures => {
+                f.write_str("it was made with another representation: ")?;
+                match (features(subject), given, limit) {
+                    (name, 0, _) => write!(f, "it has no {name}, which these rankers read"),
+                    (name, _, 0) => write!(f, "it has {name}, which these rankers do not read"),
+                    (name, ..) => {
+                        write!(f, "it has {given} values of {name}, and these rankers read {limit}")
+                    }
+                }
+            }
             Cause::PriorParts => write!(
                 f,
                 "it keeps other things about {} than these rankers read: use the rankers that made it",

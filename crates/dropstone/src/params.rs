@@ -4,21 +4,21 @@ use dropstone_base::Layout;
 use dropstone_base::limits::{BANDS_MAX, BATCH_ROWS_MAX, DIMS_MAX, FRAME_SIDE_MAX_PX};
 use dropstone_features::{SHAPE_COLUMNS, STATS_COLUMNS};
 use dropstone_geometry::Safety;
-use dropstone_iforest::Forest;
-use dropstone_lrx::LocalRx;
 use dropstone_pick::Policy;
 use dropstone_prior::HISTORY_SCORES;
 use dropstone_segment::{REGIONS_MAX, SegmentParams};
 use dropstone_signature::SignatureParams;
-use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, TryFromBytes};
+use dropstone_wire::{Checksum, Envelope, Format, HEADER_BYTES, copy_words, header, read_words};
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::error::{Cause, Error};
+use crate::pairing::{Features, RankerKind, RankerParams};
 
 /// The most rankers that can run on one frame.
-pub const RANKERS_MAX: usize = 16;
+pub const RANKERS_MAX: usize = 24;
 
-/// How many representations there are.
-pub const FEATURES_COUNT: usize = 4;
+/// The bytes of stored parameters, envelope included.
+pub const STORED_PARAMS_BYTES: usize = HEADER_BYTES + size_of::<Params>();
 
 /// The most targets that can wait for one commit.
 pub const SOL_TARGETS_MAX: u32 = 1 << 16;
@@ -26,121 +26,15 @@ pub const SOL_TARGETS_MAX: u32 = 1 << 16;
 /// The most vertices that can be given with one frame.
 pub const GIVEN_POINTS_MAX: u32 = 1 << 20;
 
-/// A representation of a target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, TryFromBytes)]
-#[repr(u32)]
-pub enum Features {
-    /// Nine values of the outline and of the pixels inside it.
-    Shape = 0,
-    /// Seven statistics of the crop.
-    Stats = 1,
-    /// The crop, resized to 64 x 64.
-    Pixels = 2,
-    /// Vectors that the caller brings.
-    Given = 3,
-}
-
-impl Features {
-    /// Every representation, in the order of their numbers.
-    pub const ALL: [Self; FEATURES_COUNT] = [Self::Shape, Self::Stats, Self::Pixels, Self::Given];
-
-    /// The representation with this number.
-    pub fn from_code(code: u32) -> Option<Self> {
-        zerocopy::try_transmute!(code).ok()
-    }
-
-    /// Its name in the manual.
-    pub fn name(self) -> &'static str {
-        ["shape", "stats", "pixels", "given"][self as usize]
-    }
-}
-
-/// A way to score targets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, TryFromBytes)]
-#[repr(u32)]
-pub enum RankerKind {
-    /// Isolation Forest.
-    Iforest = 0,
-    /// The length of the residual after the principal components.
-    Pca = 1,
-    /// The same, squared, with each pick joining the model.
-    Demud = 2,
-    /// Squared Mahalanobis distance.
-    Rx = 3,
-    /// Each pixel against the ring around it.
-    Lrx = 4,
-    /// The planner's science preference.
-    Signature = 5,
-    /// The seeded baseline.
-    Random = 6,
-}
-
-impl RankerKind {
-    /// Every kind, in the order of their numbers.
-    pub const ALL: [Self; 7] =
-        [Self::Iforest, Self::Pca, Self::Demud, Self::Rx, Self::Lrx, Self::Signature, Self::Random];
-
-    /// The kind with this number.
-    pub fn from_code(code: u32) -> Option<Self> {
-        zerocopy::try_transmute!(code).ok()
-    }
-
-    /// Its name in the manual.
-    pub fn name(self) -> &'static str {
-        ["iforest", "pca", "demud", "rx", "lrx", "signature", "random"][self as usize]
-    }
-}
-
-/// One ranker on one representation. Each kind ignores the settings of the others.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, FromBytes, IntoBytes, Immutable, KnownLayout,
-)]
-#[repr(C)]
-pub struct RankerParams {
-    /// A [`RankerKind`].
-    pub kind: u32,
-    /// A [`Features`].
-    pub features: u32,
-    /// PCA and DEMUD: the components kept.
-    pub k: u32,
-    /// Forest: the trees.
-    pub trees: u32,
-    /// Forest: the rows that grow one tree.
-    pub tree_rows: u32,
-    /// Local RX: the side of the inner window.
-    pub inner_px: u32,
-    /// Local RX: the side of the outer window.
-    pub outer_px: u32,
-    /// Forest and random: the seed of their draws.
-    pub seed: u32,
-}
-
-impl RankerParams {
-    /// A pairing with its default settings.
-    pub fn new(kind: RankerKind, features: Features) -> Self {
-        let (forest, local_rx) = (Forest::default(), LocalRx::default());
-        Self {
-            kind: kind as u32,
-            features: features as u32,
-            k: if features == Features::Pixels { 10 } else { 3 },
-            trees: forest.trees,
-            tree_rows: forest.tree_rows,
-            inner_px: local_rx.inner_px,
-            outer_px: local_rx.outer_px,
-            seed: 0,
-        }
-    }
-}
-
 /// The sizes that the arena is planned for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 pub struct Limits {
-    /// The widest frame or crop.
+    /// The widest frame, strip or crop.
     pub width_max_px: u32,
-    /// The tallest frame or crop.
+    /// The tallest frame, strip or crop.
     pub height_max_px: u32,
-    /// The most targets in a frame, or rows in a batch. A frame's smallest targets go first.
+    /// The most targets in a frame, tiles in a strip, or rows in a batch. A frame's smallest targets go first.
     pub targets_max: u32,
     /// The most targets that wait for one commit. Later ones are ranked and counted, not kept.
     pub sol_targets_max: u32,
@@ -148,8 +42,10 @@ pub struct Limits {
     pub given_points_max: u32,
     /// The values in each of the caller's vectors.
     pub given_dims: u32,
-    /// The bands of each crop. Frames have one.
+    /// The bands of each frame, strip or crop.
     pub bands: u32,
+    /// Zero refuses frames, and so saves the segmenter's memory where only tiles or rows come.
+    pub takes_frames: u32,
 }
 
 impl Limits {
@@ -207,6 +103,9 @@ pub struct Params {
     pub policy: Policy,
     /// A target is rare if at most one in this many scores as high.
     pub rare_one_in: u32,
+    /// A frame of strips is rare if at most one in this many has as high a worst tile, by the first
+    /// ranker. Zero keeps no history of frames.
+    pub frame_rare_one_in: u32,
     /// Decides which earlier targets the prior's samples keep.
     pub prior_seed: u32,
     /// Unless zero, the prior keeps what any vector ranker would read, so that it outlasts a change
@@ -225,6 +124,7 @@ impl Default for Params {
                 given_points_max: 0,
                 given_dims: 1,
                 bands: 1,
+                takes_frames: 1,
             },
             segment: SegmentParams::default(),
             safety: Safety::default(),
@@ -233,6 +133,7 @@ impl Default for Params {
             signature: SignatureParams::default(),
             policy: Policy::default(),
             rare_one_in: 200,
+            frame_rare_one_in: 0,
             prior_seed: 0,
             prior_for_any_ranker: 1,
         }
@@ -245,11 +146,33 @@ impl Params {
         &self.rankers[..RANKERS_MAX.min(self.ranker_count as usize)]
     }
 
+    /// The bytes to uplink, which any CPU can read.
+    pub fn to_stored(&self) -> [u8; STORED_PARAMS_BYTES] {
+        let mut stored = [0; STORED_PARAMS_BYTES];
+        let (start, contents) = stored.split_at_mut(HEADER_BYTES);
+        copy_words(contents, self.as_bytes());
+        let checksum = Checksum::default().and(contents);
+        start.copy_from_slice(&header(Format::PARAMS, contents.len() as u32, checksum));
+        stored
+    }
+
+    /// Reads uplinked bytes. [`Plan::new`](crate::Plan::new) then checks the values.
+    pub fn from_stored(bytes: &[u8]) -> Result<Self, Error> {
+        // The length is checked first, since it bounds the time that the checksum takes.
+        let given = Envelope::unverified(Format::PARAMS, bytes)?.contents.len();
+        let wrong_length = Cause::WrongLength.with(given as u32, size_of::<Self>() as u32);
+        if given != size_of::<Self>() {
+            return Err(wrong_length);
+        }
+        read_words(Envelope::open(Format::PARAMS, bytes)?.contents).ok_or(wrong_length)
+    }
+
     /// Checks all but the rankers, which the plan checks as it asks what they need.
     pub(crate) fn check(&self) -> Result<(), Error> {
         self.limits.check()?;
         Cause::RankerCount.unless_within(self.ranker_count, 1, RANKERS_MAX as u32)?;
         Cause::RareOneIn.unless_within(self.rare_one_in, 2, HISTORY_SCORES as u32)?;
+        Cause::FrameRareOneIn.unless_within(self.frame_rare_one_in, 0, HISTORY_SCORES as u32)?;
         self.segment.check()?;
         self.safety.check()?;
         Ok(self.policy.check(self.ranker_count)?)

@@ -1,15 +1,22 @@
 //! How much memory a set of parameters needs.
 
-use dropstone_base::{Carver, Layout};
+use dropstone_base::{ARENA_ALIGN, Carver, Layout};
 use dropstone_prior::{Intake, Needs, Spec};
 use dropstone_ranker::{Ranker, Unsuited, explained_values};
+use dropstone_segment::MODEL_BYTES_MAX;
+use dropstone_wire::HEADER_BYTES;
 
+use crate::downlink::PACKET_BYTES;
 use crate::error::Error;
 use crate::memory::Memory;
-use crate::params::{FEATURES_COUNT, Features, Limits, Params, RANKERS_MAX};
-use crate::prior::carve_records;
+use crate::pairing::{FEATURES_COUNT, Features};
+use crate::params::{Limits, Params, RANKERS_MAX, STORED_PARAMS_BYTES};
+use crate::prior::{Slot, carve_records};
 use crate::rankers::{self, Visit};
-use crate::stages::Judge;
+use crate::stages::{Judge, Workbench};
+
+/// The start of the arena, which holds the parameters.
+pub(crate) const PARAMS_BYTES: usize = size_of::<Params>().next_multiple_of(ARENA_ALIGN);
 
 /// What any ranker of short vectors reads, at its default settings.
 const ANY_VECTOR_RANKER: Needs =
@@ -26,9 +33,16 @@ pub struct Plan<'p> {
 pub(crate) struct Sizes {
     /// The prior's record for each representation that a ranker reads.
     pub records: [Option<Spec>; FEATURES_COUNT],
-    pub prior_words: usize,
-    pub prior_bytes: usize,
-    pub model_bytes: [usize; RANKERS_MAX],
+    /// The part of a slot that holds its tally and the records' words.
+    pub record_words_bytes: usize,
+    /// The part that holds the records' single bytes.
+    pub record_bytes: usize,
+    pub slot_bytes: usize,
+    pub autoencoder_bytes: usize,
+    /// Where each ranker's model starts among the fitted ones.
+    pub fitted_starts: [usize; RANKERS_MAX],
+    pub fitted_bytes: usize,
+    pub error_map_bytes: usize,
     pub scratch_bytes: usize,
     /// The longest explanation of any ranker.
     pub explained_max: usize,
@@ -44,13 +58,15 @@ impl<'p> Plan<'p> {
         }
         let (mut words, mut bytes) = (Carver::default(), Carver::default());
         carve_records(&plan.sizes.records, &mut words, &mut bytes);
-        plan.sizes.prior_words = words.asked_bytes() / size_of::<u32>();
-        plan.sizes.prior_bytes = bytes.asked_bytes();
+        (plan.sizes.record_words_bytes, plan.sizes.record_bytes) =
+            (words.asked_bytes(), bytes.asked_bytes());
+        plan.sizes.slot_bytes = Carver::bytes_for(|from| Slot::carve(&plan, from));
 
         let limits = plan.segment_limits();
-        let segment = Carver::bytes_for(|from| dropstone_segment::Scratch::carve(&limits, from));
-        let features =
-            Carver::bytes_for(|from| dropstone_features::Scratch::carve(limits.width_max_px, from));
+        let segment = Carver::bytes_for(|from| {
+            plan.takes_frames().then(|| dropstone_segment::Scratch::carve(&limits, from))
+        });
+        let features = Carver::bytes_for(|from| Workbench::carve(&plan, from));
         let intake =
             plan.sizes.records.iter().flatten().map(Intake::scratch_bytes).max().unwrap_or(0);
         let judge = Carver::bytes_for(|from| Judge::carve(params.limits.targets_max, from));
@@ -59,14 +75,73 @@ impl<'p> Plan<'p> {
         Ok(plan)
     }
 
+    /// The parameters.
+    pub fn params(&self) -> &'p Params {
+        self.params
+    }
+
     /// The bytes of arena that an engine needs.
     pub fn arena_bytes(&self) -> usize {
-        Carver::bytes_for(|from| Memory::carve(self, from))
+        PARAMS_BYTES.saturating_add(Carver::bytes_for(|from| Memory::carve(self, from)))
+    }
+
+    /// Tells `each` the name and the bytes of every region of the arena, in their order.
+    pub fn regions(&self, mut each: impl FnMut(&'static str, usize)) {
+        each("parameters", PARAMS_BYTES);
+        let mut start = 0;
+        Memory::carve_named(self, &mut Carver::default(), |name, end| {
+            each(name, end - core::mem::replace(&mut start, end));
+        });
+    }
+
+    /// The name and the bytes of each buffer that flight software holds beside the arena and the
+    /// input: to save the prior, to take any uplink, and to gather a sol's results.
+    pub fn buffers(&self) -> [(&'static str, usize); 4] {
+        let rock_model_bytes = if self.takes_frames() { MODEL_BYTES_MAX } else { 0 };
+        let model_bytes = HEADER_BYTES + rock_model_bytes.max(self.sizes.autoencoder_bytes);
+        [
+            ("first prior slot", self.saved_prior_bytes()),
+            ("second prior slot", self.saved_prior_bytes()),
+            ("uplink staging", model_bytes.max(STORED_PARAMS_BYTES)),
+            ("results packet", PACKET_BYTES),
+        ]
     }
 
     /// Whether a ranker reads `features`.
     pub fn uses(&self, features: Features) -> bool {
         self.sizes.records[features as usize].is_some()
+    }
+
+    /// The bytes in a row of `features`; none if no ranker reads it.
+    pub(crate) fn row_bytes(&self, features: Features) -> usize {
+        self.sizes.records[features as usize].map_or(0, |spec| spec.layout.row_bytes())
+    }
+
+    pub(crate) fn takes_frames(&self) -> bool {
+        self.limits().takes_frames != 0
+    }
+
+    pub(crate) fn judges_frames(&self) -> bool {
+        self.params.frame_rare_one_in != 0
+    }
+
+    /// The histories in a prior: one for each ranker, and perhaps one of frames.
+    pub(crate) fn calibration_count(&self) -> usize {
+        self.params.active_rankers().len() + usize::from(self.judges_frames())
+    }
+
+    /// Whether a score depends on the prior at all.
+    pub(crate) fn reads_prior(&self) -> bool {
+        true
+    }
+
+    /// Whether what lasts from job to job lies in the same place and form under both plans.
+    pub(crate) fn stores_as(&self, other: &Plan) -> bool {
+        self.limits() == other.limits()
+            && self.saved_records() == other.saved_records()
+            && self.sizes.autoencoder_bytes == other.sizes.autoencoder_bytes
+            && self.params.ranker_count == other.params.ranker_count
+            && self.judges_frames() == other.judges_frames()
     }
 
     pub(crate) fn limits(&self) -> &Limits {
@@ -91,7 +166,8 @@ impl<'p> Plan<'p> {
         let record = self.sizes.records[rankers::features_of(params, index)? as usize]
             .get_or_insert(Spec { layout, needs, seed: params.prior_seed });
         record.needs = record.needs.with(demand.needs);
-        self.sizes.model_bytes[index % RANKERS_MAX] = demand.model_bytes;
+        self.sizes.fitted_starts[index % RANKERS_MAX] = self.sizes.fitted_bytes;
+        self.sizes.fitted_bytes = self.sizes.fitted_bytes.saturating_add(demand.model_bytes);
         self.sizes.scratch_bytes = self.sizes.scratch_bytes.max(demand.scratch_bytes);
         self.sizes.explained_max = self.sizes.explained_max.max(explained_values(layout));
         Ok(())

@@ -1,11 +1,12 @@
-//! The two slots that hold the prior, and the engine's account of them.
+//! The prior as it lies in one of the arena's two slots.
 
 use dropstone_base::Carver;
-use dropstone_prior::{History, Record, Spec};
+use dropstone_prior::{Record, Spec};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
+use crate::calibration::Calibration;
 use crate::job::Stamp;
-use crate::params::Features;
+use crate::pairing::Features;
 use crate::plan::Plan;
 
 /// How much has been taken in, by a prior or by the list that waits for the commit.
@@ -20,91 +21,57 @@ pub struct Tally {
     pub frames: u32,
     /// The newest frame, unless there is none.
     pub newest: Stamp,
+    /// The top row of its last strip, if it came in strips.
+    pub newest_top_px: u32,
 }
 
 impl Tally {
-    /// Whether a frame so stamped is newer than every frame counted here.
-    pub(crate) fn precedes(&self, stamp: Stamp) -> bool {
-        self.frames == 0 || self.newest < stamp
+    /// The tally that starts a slot.
+    pub(crate) fn of_slot(slot: &[u8]) -> Self {
+        Self::read_from_prefix(slot).map(|(tally, _)| tally).unwrap_or_default()
+    }
+
+    /// Whether a frame, or its strip from row `top_px`, is newer than all that is counted here.
+    pub(crate) fn precedes(&self, stamp: Stamp, top_px: u32) -> bool {
+        self.frames == 0 || (self.newest, self.newest_top_px) < (stamp, top_px)
     }
 
     pub(crate) fn add(&mut self, later: &Self) {
         self.targets = self.targets.saturating_add(later.targets);
-        self.frames = self.frames.saturating_add(later.frames);
         if later.frames > 0 {
-            self.newest = later.newest;
+            let is_same_frame = self.frames > 0 && self.newest == later.newest;
+            self.frames = self.frames.saturating_add(later.frames - u32::from(is_same_frame));
+            (self.newest, self.newest_top_px) = (later.newest, later.newest_top_px);
         }
     }
 }
 
-/// What the engine remembers between jobs, outside the arena.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Ledger {
-    second_is_active: bool,
-    /// Whether the spare slot still holds the prior from before the last switch.
-    pub can_take_back: bool,
-    /// A bit for each ranker whose model is fitted to the active prior.
-    pub fitted: u32,
-    pub waiting: Tally,
-    /// How many of the waiting targets have scores that are fit to calibrate rarity.
-    pub waiting_scores: u32,
-}
-
-impl Ledger {
-    /// The active slot and the spare one.
-    pub fn slots<'s, 'a>(
-        &self,
-        priors: &'s mut [Slot<'a>; 2],
-    ) -> (&'s mut Slot<'a>, &'s mut Slot<'a>) {
-        let [first, second] = priors;
-        if self.second_is_active { (second, first) } else { (first, second) }
-    }
-
-    /// Makes the spare slot the prior.
-    pub fn switch(&mut self) {
-        self.second_is_active = !self.second_is_active;
-        self.can_take_back = true;
-        self.fitted = 0;
-    }
-
-    pub fn clear_waiting(&mut self) {
-        (self.waiting, self.waiting_scores) = Default::default();
-    }
-}
-
-/// One whole prior, as bare memory. All zeros is the empty prior.
+/// One whole prior. All zeros is the empty prior.
 pub(crate) struct Slot<'a> {
-    pub words: &'a mut [u32],
-    pub bytes: &'a mut [u8],
-    /// One for each ranker.
-    pub histories: &'a mut [History],
+    words: &'a mut [u8],
+    bytes: &'a mut [u8],
+    pub calibrations: &'a mut [Calibration],
 }
 
 impl<'a> Slot<'a> {
     pub fn carve(plan: &Plan, from: &mut Carver<'a>) -> Self {
         Self {
-            words: from.take(plan.sizes.prior_words),
-            bytes: from.take(plan.sizes.prior_bytes),
-            histories: from.take(plan.params.active_rankers().len()),
+            words: from.take(plan.sizes.record_words_bytes),
+            bytes: from.take(plan.sizes.record_bytes),
+            calibrations: from.take(plan.calibration_count()),
         }
     }
 
-    /// All its memory, for copying and clearing.
-    pub fn parts(&mut self) -> [&mut [u8]; 3] {
-        [self.words.as_mut_bytes(), self.bytes, self.histories.as_mut_bytes()]
-    }
-
-    pub fn tally(&self) -> Tally {
-        Tally::read_from_prefix(self.words.as_bytes()).map(|(tally, _)| tally).unwrap_or_default()
+    pub fn of(plan: &Plan, memory: &'a mut [u8]) -> Self {
+        Self::carve(plan, &mut Carver::new(memory))
     }
 
     pub fn tally_mut(&mut self) -> Option<&mut Tally> {
-        Carver::new(self.words.as_mut_bytes()).take_one()
+        Carver::new(self.words).take_one()
     }
 
     pub fn record(&mut self, plan: &Plan, features: Features) -> Option<Record<'_>> {
-        let (mut words, mut bytes) =
-            (Carver::new(self.words.as_mut_bytes()), Carver::new(self.bytes));
+        let (mut words, mut bytes) = (Carver::new(self.words), Carver::new(self.bytes));
         carve_records(plan.sizes.records.get(..=features as usize)?, &mut words, &mut bytes)
     }
 }

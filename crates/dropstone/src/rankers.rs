@@ -11,7 +11,8 @@ use dropstone_rx::Rx;
 use dropstone_signature::Signature;
 
 use crate::error::{Cause, Error};
-use crate::params::{Features, Params, RankerKind};
+use crate::pairing::{Features, RankerKind};
+use crate::params::Params;
 
 /// Something to do with a ranker of any kind.
 pub(crate) trait Visit {

@@ -40,6 +40,11 @@ impl History {
         self.seen = self.seen.checked_add(1).unwrap_or(HISTORY_SCORES as u32);
     }
 
+    /// How many scores it holds.
+    pub fn count(&self) -> u32 {
+        self.seen.min(HISTORY_SCORES as u32)
+    }
+
     /// N such that one target in N scores this high, the new one counted. It is never more than
     /// the history's length plus one, so a short history calls nothing rare.
     pub fn one_in(&self, key: ScoreKey) -> u32 {

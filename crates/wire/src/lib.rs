@@ -41,6 +41,10 @@ impl Format {
     pub const COLUMNS: Self = Self { kind: 3, version: 1 };
     /// A quantized autoencoder.
     pub const AUTOENCODER: Self = Self { kind: 4, version: 1 };
+    /// The engine's parameters.
+    pub const PARAMS: Self = Self { kind: 5, version: 1 };
+    /// A sol's results, for downlink.
+    pub const RESULTS: Self = Self { kind: 6, version: 1 };
 }
 
 /// Why bytes cannot be opened.

@@ -5,7 +5,7 @@
 
 use core::ffi::c_void;
 
-use dropstone::{CropSize, FrameInfo, Params};
+use dropstone::{CropSize, FrameInfo, Params, StripPlace};
 use dropstone_capi::{
     GivenOutlines, Handle, RankingView, ResultsView, Samples, Status, StepReport,
 };
@@ -25,6 +25,13 @@ unsafe extern "C" {
         height_px: u32,
         info: *const FrameInfo,
         outlines: *const GivenOutlines,
+    ) -> Status;
+    pub fn dropstone_begin_strip(
+        engine: *mut Handle,
+        samples: *const Samples,
+        width_px: u32,
+        place: *const StripPlace,
+        purpose: u32,
     ) -> Status;
     pub fn dropstone_begin_vectors(
         engine: *mut Handle,
@@ -47,6 +54,26 @@ unsafe extern "C" {
         engine: *mut Handle,
         bytes: *const u8,
         count: usize,
+    ) -> Status;
+    pub fn dropstone_begin_save_to_slots(
+        engine: *mut Handle,
+        first: *mut u8,
+        second: *mut u8,
+        slot_bytes: usize,
+    ) -> Status;
+    pub fn dropstone_begin_load_from_slots(
+        engine: *mut Handle,
+        first: *const u8,
+        second: *const u8,
+        slot_bytes: usize,
+    ) -> Status;
+    pub fn dropstone_read_params(bytes: *const u8, count: usize, params: *mut Params) -> Status;
+    pub fn dropstone_set_params(engine: *mut Handle, params: *const Params) -> Status;
+    pub fn dropstone_pack_results(
+        engine: *mut Handle,
+        packet: *mut u8,
+        count: usize,
+        used_bytes: *mut usize,
     ) -> Status;
     pub fn dropstone_step(engine: *mut Handle, credit: u32, report: *mut StepReport) -> Status;
     pub fn dropstone_load_rock_model(engine: *mut Handle, bytes: *const u8, count: usize)

@@ -4,7 +4,7 @@
 //! whatever the request asks for. Bulk input is first uploaded to the flight computer's one buffer,
 //! and a job says where in that buffer its lists lie.
 
-use dropstone::{FrameInfo, Params};
+use dropstone::{FrameInfo, Params, StripPlace};
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 /// A struct of words that can be sent.
@@ -115,6 +115,36 @@ requests! {
     }
     /// Asks for a [`MemoryUse`].
     Measure = 11 {}
+    /// Runs a strip.
+    RunStrip = 12 {
+        /// Its samples.
+        samples: Span,
+        /// 8 or 12.
+        bits: u32,
+        /// Its columns.
+        width_px: u32,
+        /// Where it lies.
+        place: StripPlace,
+        /// A [`dropstone::Purpose`].
+        purpose: u32,
+    }
+    /// Loads parameters from the buffer.
+    LoadParams = 13 {
+        /// Where they lie.
+        bytes: Span,
+    }
+    /// Adds the finished job to the packet that is in the buffer, and asks for the packet's bytes.
+    PackResults = 14 {
+        /// Where it lies.
+        bytes: Span,
+    }
+    /// Flips one bit of the arena, as radiation would.
+    Upset = 15 {
+        /// The bit, counted from the start of the arena.
+        bit: u32,
+        /// Zero for now, or after this many steps of the next job, which may end first.
+        after_steps: u32,
+    }
 }
 
 /// The frame's rocks are to be found.
@@ -149,12 +179,16 @@ pub enum Part {
     LeftOut,
     /// The `Point`s of both, as 16-bit numbers.
     Points,
+    /// The `Point`s at the corners of a strip's tiles, likewise.
+    Tiles,
     /// A ranker's `Verdict`s.
     Verdicts,
     /// Its explanations.
     Explanations,
     /// The vectors that it read.
     Values,
+    /// Its error maps, as bytes.
+    ErrorMaps,
     /// The start of the buffer, as bytes.
     Buffer,
 }
@@ -177,6 +211,8 @@ pub struct MemoryUse {
     pub arena_high_water_bytes: u32,
     /// The buffer for frames and other input.
     pub buffer_bytes: u32,
+    /// The steps that the last job took.
+    pub last_job_steps: u32,
 }
 
 /// Copies numbers of `unit_bytes` each, from this CPU's byte order to the wire's or back.

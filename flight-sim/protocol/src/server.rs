@@ -1,6 +1,7 @@
 //! Carries out requests.
 
 use alloc::vec::Vec;
+use core::mem::MaybeUninit;
 use core::{ptr, slice};
 
 use dropstone::wire::{copy_words, read_words};
@@ -38,6 +39,10 @@ pub struct Server {
     arena: Vec<u64>,
     buffer: Vec<u64>,
     credit: u32,
+    /// Waits for its step of the next job.
+    upset: Option<Upset>,
+    /// Of the last job.
+    steps: u32,
 }
 
 /// The bytes of an answer, or why there is none.
@@ -63,6 +68,7 @@ impl Server {
             Init(init) => self.init(&init, meter),
             Upload(upload) => self.upload(upload, &body[size_of::<Upload>()..]),
             RunFrame(job) => self.run_frame(&job, meter),
+            RunStrip(job) => self.run_strip(&job, meter),
             RunVectors(job) => self.run_vectors(job, meter),
             RunCrops(job) => self.run_crops(job, meter),
             // SAFETY: `run` passes the engine that `init` made.
@@ -70,6 +76,9 @@ impl Server {
             SavePrior(SavePrior { bytes }) => self.save_prior(bytes, meter),
             LoadPrior(LoadPrior { bytes }) => self.load_prior(bytes, meter),
             LoadRockModel(LoadRockModel { bytes }) => self.load_rock_model(bytes, meter),
+            LoadParams(LoadParams { bytes }) => self.load_params(bytes, meter),
+            PackResults(PackResults { bytes }) => self.pack_results(bytes, answer, meter),
+            Upset(upset) => self.plan_upset(upset),
             Read(read) => self.read(read, answer, meter),
             Measure(_) => self.measure(answer),
         };
@@ -136,6 +145,14 @@ impl Server {
         })
     }
 
+    fn run_strip(&mut self, job: &RunStrip, meter: &mut impl Meter) -> Answer {
+        let samples = self.samples(job.samples, job.bits)?;
+        // SAFETY: the list lies in the buffer.
+        self.run(meter, |engine| unsafe {
+            abi::dropstone_begin_strip(engine, &samples, job.width_px, &job.place, job.purpose)
+        })
+    }
+
     fn run_vectors(&mut self, job: RunVectors, meter: &mut impl Meter) -> Answer {
         let (values, count) = self.list(job.values)?;
         // SAFETY: the list lies in the buffer.
@@ -171,18 +188,54 @@ impl Server {
         call(meter, || unsafe { abi::dropstone_load_rock_model(self.engine, start, count) })
     }
 
+    fn load_params(&mut self, bytes: Span, meter: &mut impl Meter) -> Answer {
+        let ((start, count), mut params) = (self.list(bytes)?, MaybeUninit::uninit());
+        // SAFETY: the list lies in the buffer.
+        call(meter, || unsafe { abi::dropstone_read_params(start, count, params.as_mut_ptr()) })?;
+        // SAFETY: the library has just written the parameters.
+        call(meter, || unsafe { abi::dropstone_set_params(self.engine, params.as_ptr()) })
+    }
+
+    fn pack_results(&mut self, bytes: Span, answer: &mut [u8], meter: &mut impl Meter) -> Answer {
+        let ((start, count), mut used) = (self.list(bytes)?, 0);
+        // SAFETY: the list lies in the buffer.
+        call(meter, || unsafe {
+            abi::dropstone_pack_results(self.engine, start, count, &mut used)
+        })?;
+        answer[..used].copy_from_slice(&self.buffer.as_bytes()[bytes.offset as usize..][..used]);
+        Ok(used)
+    }
+
+    fn plan_upset(&mut self, upset: Upset) -> Answer {
+        if upset.bit as usize / 64 >= self.arena.len().saturating_sub(GUARD_WORDS) {
+            return Err(REFUSED);
+        }
+        self.upset = Some(upset);
+        self.strike(0);
+        Ok(0)
+    }
+
+    fn strike(&mut self, steps_done: u32) {
+        if let Some(Upset { bit, .. }) = self.upset.take_if(|it| it.after_steps == steps_done) {
+            // SAFETY: `plan_upset` found the bit in the arena, and the engine is between calls.
+            unsafe { *self.arena.as_mut_ptr().cast::<u8>().add(bit as usize / 8) ^= 1 << (bit % 8) }
+        }
+    }
+
     /// Begins a job and steps it to its end, as a cyclic task would over many cycles.
     fn run(&mut self, meter: &mut impl Meter, begin: impl FnOnce(*mut Handle) -> Status) -> Answer {
         call(meter, || begin(self.engine))?;
-        let mut report = StepReport::default();
-        while report.done == 0 {
+        let (mut report, mut status, mut steps) = (StepReport::default(), Status::default(), 0);
+        while report.done == 0 && status.code == 0 {
             meter.start();
             // SAFETY: the engine has just accepted a job.
-            let status = unsafe { abi::dropstone_step(self.engine, self.credit, &mut report) };
+            status = unsafe { abi::dropstone_step(self.engine, self.credit, &mut report) };
             meter.stop(report.stage);
-            succeeded(status)?;
+            steps += 1;
+            self.strike(steps);
         }
-        Ok(0)
+        (self.upset, self.steps) = (None, steps);
+        succeeded(status)
     }
 
     fn read(&mut self, read: Read, answer: &mut [u8], meter: &mut impl Meter) -> Answer {
@@ -192,7 +245,7 @@ impl Server {
         let (bytes, unit_bytes) = unsafe {
             match part {
                 Part::Buffer => 0,
-                Part::Verdicts | Part::Explanations | Part::Values => {
+                Part::Verdicts | Part::Explanations | Part::Values | Part::ErrorMaps => {
                     call(meter, || abi::dropstone_ranking(self.engine, read.which, &mut ranking))?
                 }
                 _ => call(meter, || abi::dropstone_results(self.engine, &mut results))?,
@@ -202,6 +255,8 @@ impl Server {
                 Part::Targets => (bytes_of(results.targets, results.target_count), 4),
                 Part::LeftOut => (bytes_of(results.left_out, results.left_out_count), 4),
                 Part::Points => (bytes_of(results.points, results.point_count), 2),
+                Part::Tiles => (bytes_of(results.tiles, results.tile_count), 2),
+                Part::ErrorMaps => (bytes_of(ranking.error_maps, ranking.error_map_bytes), 1),
                 Part::Verdicts => (bytes_of(ranking.verdicts, ranking.verdict_count), 4),
                 Part::Explanations => {
                     (bytes_of(ranking.explanations, ranking.explanation_count), 4)
@@ -225,6 +280,7 @@ impl Server {
             arena_bytes: 8 * self.arena.len().saturating_sub(GUARD_WORDS) as u32,
             arena_high_water_bytes: 8 * written_words as u32,
             buffer_bytes: 8 * self.buffer.len() as u32,
+            last_job_steps: self.steps,
         };
         copy_words(answer, used.as_bytes());
         Ok(size_of::<MemoryUse>())

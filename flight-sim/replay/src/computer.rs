@@ -3,7 +3,8 @@
 use anyhow::{Result, bail, ensure};
 use dropstone::wire::{copy_words, read_words};
 use dropstone::{
-    CropSize, Frame, FrameInfo, Outlines, Params, Pixels, Plan, Point, Purpose, Summary, Verdict,
+    Cause, CropSize, Frame, FrameInfo, Outlines, Params, Pixels, Plan, Point, Purpose, StripPlace,
+    Summary, Verdict,
 };
 use dropstone_capi::Status;
 use flight_sim_protocol::message::{
@@ -43,6 +44,8 @@ pub struct Downlink {
     pub left_out: Vec<dropstone::Target>,
     /// The vertices of both.
     pub points: Vec<Point>,
+    /// The top left corner in the frame of each tile that a strip kept.
+    pub tiles: Vec<Point>,
     /// One for each ranker.
     pub rankings: Vec<Ranking>,
 }
@@ -56,6 +59,8 @@ pub struct Ranking {
     pub explanations: Vec<i32>,
     /// Row by row, if the ranker reads vectors.
     pub values: Vec<i32>,
+    /// From an autoencoder: for each row and band, 64 x 64 errors.
+    pub error_maps: Vec<u8>,
 }
 
 /// A running engine. A job that it refuses gives a [`dropstone::Error`], and it carries on.
@@ -95,7 +100,7 @@ impl Computer {
         outlines: Option<Outlines>,
     ) -> Result<Downlink> {
         let (width_px, height_px) = (frame.width_px(), frame.height_px());
-        self.params().limits.admit(width_px, height_px)?;
+        self.admit(&frame)?;
         let (samples, bits) = self.upload_pixels(frame.pixels())?;
         let (source, point_counts, points) = match outlines {
             None => (message::SEGMENT, Span::default(), Span::default()),
@@ -116,6 +121,15 @@ impl Computer {
             point_counts,
             points,
         })?;
+        self.downlink()
+    }
+
+    /// Learns or ranks the tiles of 64 rows of a frame.
+    pub fn strip(&mut self, strip: Frame, place: StripPlace, purpose: Purpose) -> Result<Downlink> {
+        self.admit(&strip)?;
+        ensure!(strip.height_px() == dropstone::TILE_SIDE_PX, "a strip is as tall as a tile");
+        let ((samples, bits), width_px) = (self.upload_pixels(strip.pixels())?, strip.width_px());
+        self.run(&message::RunStrip { samples, bits, width_px, place, purpose: purpose as u32 })?;
         self.downlink()
     }
 
@@ -168,6 +182,34 @@ impl Computer {
         self.run(&message::LoadRockModel { bytes })
     }
 
+    /// Replaces the parameters with uplinked ones.
+    pub fn load_params(&mut self, stored: &[u8]) -> Result<()> {
+        let bytes = self.upload(stored, 1)?;
+        self.run(&message::LoadParams { bytes })?;
+        self.params = Params::from_stored(stored)?;
+        Ok(())
+    }
+
+    /// Adds the last frame or strip to its sol's packet, which starts empty.
+    pub fn pack_results(&mut self, packet: &mut Vec<u8>) -> Result<()> {
+        let mut padded = packet.clone();
+        padded.resize(dropstone::downlink::PACKET_BYTES, 0);
+        let bytes = self.upload(&padded, 1)?;
+        self.filled_bytes = 0;
+        *packet = self.send(&message::PackResults { bytes })?;
+        Ok(())
+    }
+
+    /// Flips a bit of the arena: now, or after some steps of the next job.
+    pub fn upset(&mut self, bit: u32, after_steps: u32) -> Result<()> {
+        self.send(&message::Upset { bit, after_steps }).map(drop)
+    }
+
+    /// What has been lent to the library, on either target.
+    pub fn usage(&mut self) -> Result<message::MemoryUse> {
+        Ok(read_words(&self.send(&message::Measure {})?).expect("the reply is a MemoryUse"))
+    }
+
     /// What the library has cost since this was last asked; `None` on the host.
     pub fn take_cost(&mut self) -> Option<Cost> {
         self.executor.emulator().map(|emulator| Cost::of(&emulator.take_cost()))
@@ -180,7 +222,7 @@ impl Computer {
 
     /// The memory used so far; `None` on the host.
     pub fn memory(&mut self) -> Result<Option<Memory>> {
-        let used = read_words(&self.send(&message::Measure {})?).expect("the reply is a MemoryUse");
+        let used = self.usage()?;
         Ok(self.executor.emulator().map(|emulator| Memory::of(emulator.footprint(), used)))
     }
 
@@ -189,12 +231,22 @@ impl Computer {
         self.executor.emulator().map(|emulator| emulator.take_log()).unwrap_or_default()
     }
 
+    /// Refuses what would not fit the buffer, as the engine would.
+    fn admit(&self, frame: &Frame) -> Result<(), dropstone::Error> {
+        let limits = &self.params.limits;
+        if frame.bands() != limits.bands {
+            return Err(Cause::FrameBands.with(frame.bands(), limits.bands));
+        }
+        limits.admit(frame.width_px(), frame.height_px())
+    }
+
     fn downlink(&mut self) -> Result<Downlink> {
         let rankings = (0..self.params().ranker_count).map(|ranker| {
             Ok(Ranking {
                 verdicts: self.read(Part::Verdicts, ranker, 4)?,
                 explanations: self.read(Part::Explanations, ranker, 4)?,
                 values: self.read(Part::Values, ranker, 4)?,
+                error_maps: self.read(Part::ErrorMaps, ranker, 1)?,
             })
         });
         Ok(Downlink {
@@ -203,6 +255,7 @@ impl Computer {
             targets: self.read(Part::Targets, 0, 4)?,
             left_out: self.read(Part::LeftOut, 0, 4)?,
             points: self.read(Part::Points, 0, 2)?,
+            tiles: self.read(Part::Tiles, 0, 2)?,
         })
     }
 

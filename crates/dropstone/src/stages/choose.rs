@@ -1,31 +1,18 @@
-//! The last unit of a job: picks, with their reasons, and the rows' place in the sol's list.
+//! A frame's picks, with their reasons.
 
-use dropstone_base::{Progress, Window};
+use dropstone_base::Window;
 use dropstone_geometry::WhyNot;
 use dropstone_pick::{Role, Standing};
 use dropstone_ranker::{Scored, explained_values};
 
 use super::Context;
-use super::judge::RARITY_PRIOR_MIN;
-use crate::job::{Job, Purpose};
 use crate::memory::part;
-use crate::params::RankerKind;
-use crate::prior::Tally;
+use crate::pairing::RankerKind;
 use crate::rankers;
 use crate::results::{CUES, Choice, Cue, Target};
 
 #[inline(never)]
-pub(super) fn pick_and_keep(job: &Job, context: &mut Context) -> Progress {
-    if let Job::Frame { outlines, .. } = job {
-        pick(outlines.is_some(), context);
-    }
-    if job.purpose() != Purpose::Rank {
-        keep(job, context);
-    }
-    Progress::Done
-}
-
-fn pick(may_overlap: bool, context: &mut Context) {
+pub(super) fn pick(may_overlap: bool, context: &mut Context) {
     let (params, memory) = (context.plan.params, &mut context.memory);
     let summary = &mut context.state.summary;
     let targets = &*part(memory.targets, 0, summary.row_count as usize);
@@ -73,24 +60,4 @@ fn strongest(amounts: &[i32]) -> [Cue; CUES] {
         }
     }
     cues
-}
-
-fn keep(job: &Job, context: &mut Context) {
-    let prior = context.prior_tally();
-    let (ledger, summary) = (&mut *context.ledger, &mut context.state.summary);
-    let mut kept = Tally::default();
-    if let Job::Frame { info, .. } = job {
-        if !(prior.precedes(info.stamp) && ledger.waiting.precedes(info.stamp)) {
-            summary.stale = 1;
-            return;
-        }
-        (kept.frames, kept.newest) = (1, info.stamp);
-    }
-    let room = context.plan.limits().sol_targets_max.saturating_sub(ledger.waiting.targets);
-    kept.targets = summary.row_count.min(room);
-    (summary.kept_count, summary.overflow_count) = (kept.targets, summary.row_count - kept.targets);
-    ledger.waiting.add(&kept);
-    if context.state.is_ranked && prior.targets >= RARITY_PRIOR_MIN {
-        ledger.waiting_scores += kept.targets;
-    }
 }

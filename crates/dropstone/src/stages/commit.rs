@@ -1,15 +1,16 @@
 //! Builds a prior in the spare slot. The active one is untouched until the very last unit.
 
 use dropstone_base::{Batch, Carver, Progress, copy};
-use dropstone_prior::Intake;
+use dropstone_prior::{HISTORY_SCORES, Intake};
 
 use super::Context;
+use crate::calibration::Scorer;
 use crate::error::{Cause, Error};
 use crate::memory::part;
-use crate::params::Features;
+use crate::pairing::Features;
+use crate::prior::{Slot, Tally};
 
 const COPIED_BYTES_PER_UNIT: usize = 64 * 1024;
-const SCORES_PER_UNIT: usize = 1024;
 
 /// The rows that go into the spare slot, on top of a copy of the active one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,14 +23,14 @@ pub(super) enum Source {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Build {
-    Copy { part: usize, start: usize },
+    Copy { start: usize },
     TakeIn { features: usize, intake: Intake },
-    Calibrate { start: usize },
+    Calibrate { history: usize },
 }
 
 impl Default for Build {
     fn default() -> Self {
-        Self::Copy { part: 0, start: 0 }
+        Self::Copy { start: 0 }
     }
 }
 
@@ -40,67 +41,71 @@ impl Build {
         source: Source,
         context: &mut Context,
     ) -> Result<Progress, Error> {
-        let (plan, ledger, memory) = (context.plan, &mut *context.ledger, &mut context.memory);
-        ledger.can_take_back = false;
-        if source == Source::Waiting && ledger.waiting == Default::default() {
+        context.spoil_spare();
+        let (plan, ledger, memory) = (context.plan, &*context.ledger, &mut context.memory);
+        let has_scores = ledger.waiting_scores > 0 || ledger.waiting_frame_scores > 0;
+        if source == Source::Waiting && ledger.waiting == Tally::default() && !has_scores {
             return Ok(Progress::Done);
         }
         let (active, spare) = ledger.slots(&mut memory.priors);
         match self {
-            Self::Copy { part: index, start } => {
-                let Some((from, to)) = active.parts().into_iter().zip(spare.parts()).nth(*index)
-                else {
-                    *self = Self::TakeIn { features: 0, intake: Intake::default() };
-                    return Ok(Progress::Pending);
-                };
+            Self::Copy { start } => {
                 copy(
-                    part(to, *start, COPIED_BYTES_PER_UNIT),
-                    part(from, *start, COPIED_BYTES_PER_UNIT),
+                    part(spare, *start, COPIED_BYTES_PER_UNIT),
+                    part(active, *start, COPIED_BYTES_PER_UNIT),
                 );
                 *start += COPIED_BYTES_PER_UNIT;
-                if *start >= from.len() {
-                    (*index, *start) = (*index + 1, 0);
+                if *start >= active.len() {
+                    *self = Self::TakeIn { features: 0, intake: Intake::default() };
                 }
             }
             Self::TakeIn { features: index, intake } => {
                 let Some(features) = Features::ALL.into_iter().skip(*index).find(|&f| plan.uses(f))
                 else {
-                    if source == Source::OwnRows {
-                        ledger.fitted = 0;
-                        return Ok(Progress::Done);
-                    }
-                    *self = Self::Calibrate { start: 0 };
-                    return Ok(Progress::Pending);
+                    *self = Self::Calibrate { history: 0 };
+                    return Ok(Progress::done_if(source == Source::OwnRows));
                 };
                 let (layout, rows) =
                     (plan.limits().layout(features), &mut *memory.rows[features as usize]);
                 let waiting_bytes = ledger.waiting.targets as usize * layout.row_bytes();
-                let batch = match source {
-                    Source::Waiting => Batch::from_bytes(layout, part(rows, 0, waiting_bytes)),
-                    Source::OwnRows => context.state.batch(layout, rows),
+                let (batch, sols) = match source {
+                    Source::Waiting => {
+                        (Batch::from_bytes(layout, part(rows, 0, waiting_bytes)), &*memory.sols)
+                    }
+                    Source::OwnRows => (context.state.batch(layout, rows), &[][..]),
                 };
+                let mut spare = Slot::of(plan, spare);
                 let mut record = spare.record(plan, features).ok_or(Cause::Damaged)?;
                 if intake
-                    .advance(batch, &[], &mut record, &mut Carver::new(memory.scratch))
+                    .advance(batch, sols, &mut record, &mut Carver::new(memory.scratch))
                     .is_done()
                 {
                     (*index, *intake) = (features as usize + 1, Intake::default());
                 }
             }
-            Self::Calibrate { start } => {
-                let count = (ledger.waiting_scores as usize).saturating_sub(*start);
-                for (ranker, history) in spare.histories.iter_mut().enumerate() {
-                    let keys =
-                        part(memory.waiting_scores.of(ranker), *start, count.min(SCORES_PER_UNIT));
-                    keys.iter().for_each(|&key| history.push(key));
-                }
-                *start += SCORES_PER_UNIT;
-                if count <= SCORES_PER_UNIT {
+            Self::Calibrate { history: index } => {
+                let mut spare = Slot::of(plan, spare);
+                let Some(calibration) = spare.calibrations.get_mut(*index) else {
                     spare.tally_mut().ok_or(Cause::Damaged)?.add(&ledger.waiting);
-                    ledger.switch();
-                    ledger.clear_waiting();
+                    context.switch_priors();
                     return Ok(Progress::Done);
-                }
+                };
+                let rankers = plan.params.active_rankers().len();
+                let (keys, count, stride, lane) = if *index < rankers {
+                    (&*memory.waiting_scores, ledger.waiting_scores as usize, rankers, *index)
+                } else {
+                    (&*memory.waiting_frame_scores, ledger.waiting_frame_scores as usize, 1, 0)
+                };
+                let history = calibration.claim(&Scorer::of(
+                    plan.params,
+                    *index,
+                    ledger.autoencoder_checksum,
+                ));
+                // Earlier scores would only be pushed out again.
+                let rows = count.saturating_sub(HISTORY_SCORES)..count;
+                rows.filter_map(|row| keys.get(row * stride + lane))
+                    .for_each(|&key| history.push(key));
+                *index += 1;
             }
         }
         Ok(Progress::Pending)

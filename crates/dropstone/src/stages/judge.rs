@@ -6,8 +6,10 @@ use dropstone_base::{Carver, Progress, sort_part_by_key};
 use dropstone_prior::ScoreKey;
 
 use super::Context;
+use crate::calibration::Scorer;
 use crate::error::{Cause, Error};
-use crate::memory::part;
+use crate::pairing::Features;
+use crate::prior::Slot;
 use crate::rankers;
 use crate::results::Verdict;
 
@@ -54,27 +56,31 @@ impl Judge {
         let features = rankers::features_of(plan.params, self.ranker)?;
         let batch =
             context.state.batch(plan.limits().layout(features), memory.rows[features as usize]);
-        let (active, _) = context.ledger.slots(&mut memory.priors);
-        let rare_one_in = plan.params.rare_one_in;
+        let mut active = Slot::of(plan, context.ledger.slots(&mut memory.priors).0);
+        let calibration =
+            core::mem::take(&mut active.calibrations).get(self.ranker).ok_or(Cause::Damaged)?;
+        let scorer = Scorer::of(plan.params, self.ranker, context.ledger.autoencoder_checksum);
+        let prior = active.record(plan, features).ok_or(Cause::Damaged)?;
+        // A forest gives everything past the prior's edge one score, so distance is asked too; but
+        // not of crops and tiles, whose alarms keep to the rate that was set.
+        let asks_distance = prior.count() >= RARITY_PRIOR_MIN
+            && (context.state.is_frame || features == Features::Given);
         let order = Self::carve(batch.rows() as u32, &mut Carver::new(memory.scratch));
-        let verdicts = memory.verdicts.of(self.ranker);
-        let keys = part(
-            memory.waiting_scores.of(self.ranker),
-            context.ledger.waiting_scores as usize,
-            batch.rows(),
-        );
-        let rows = verdicts.iter_mut().zip(&*memory.scores).zip(keys).zip(order).enumerate();
-        for (row, (((verdict, &scored), key), place)) in
-            rows.skip(self.rows_done).take(ROWS_PER_UNIT)
-        {
-            *key = ScoreKey::new(scored.score().to_bits());
+        let (rankers, first_key) =
+            (plan.params.active_rankers().len(), context.ledger.waiting_scores as usize);
+        let rows =
+            memory.verdicts.of(self.ranker).iter_mut().zip(&*memory.scores).zip(order).enumerate();
+        for (row, ((verdict, &scored), place)) in rows.skip(self.rows_done).take(ROWS_PER_UNIT) {
+            let key = ScoreKey::new(scored.score().to_bits());
+            *memory
+                .waiting_scores
+                .get_mut((first_key + row) * rankers + self.ranker)
+                .ok_or(Cause::Damaged)? = key;
             *place = row as u32;
-            let one_in = active.histories.get(self.ranker).ok_or(Cause::Damaged)?.one_in(*key);
-            // A forest gives everything past the prior's edge one score, so distance is asked too.
-            let prior = active.record(plan, features).ok_or(Cause::Damaged)?;
-            let far_outside = prior.count() >= RARITY_PRIOR_MIN
-                && batch.row(row).is_some_and(|row| prior.is_far_outside(row));
-            let rare = (one_in >= rare_one_in || far_outside).into();
+            let one_in = calibration.one_in(&scorer, key);
+            let far_outside =
+                asks_distance && batch.row(row).is_some_and(|row| prior.is_far_outside(row));
+            let rare = (one_in >= plan.params.rare_one_in || far_outside).into();
             *verdict = Verdict { scored, rank: 0, one_in, rare };
         }
         self.rows_done += ROWS_PER_UNIT;

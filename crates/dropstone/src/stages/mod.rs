@@ -1,28 +1,38 @@
 //! The order of the stages within each kind of job.
 
+mod brighten;
 mod choose;
 mod clear;
 mod commit;
 mod describe;
+mod finish;
 mod judge;
+mod keep;
 mod outline;
 mod rank;
+mod scan;
 mod store;
+mod sweep;
+mod tiles;
 
-use dropstone_base::{Carver, Progress};
+use dropstone_base::Progress;
 use dropstone_geometry::ZoneCursor;
 
 use self::clear::Clear;
 use self::commit::{Build, Source};
+pub(crate) use self::describe::Workbench;
 pub(crate) use self::judge::Judge;
 use self::rank::Rank;
-pub use self::store::{SavedPrior, SavedRecord};
+use self::store::Save;
+use self::sweep::{Pass, Sweep};
+pub use self::tiles::{TILE_SIDE_PX, tile_starts};
 use crate::engine::JobState;
 use crate::error::{Cause, Error};
-use crate::job::Job;
+use crate::job::{Job, Purpose};
+use crate::ledger::Ledger;
 use crate::memory::Memory;
 use crate::plan::Plan;
-use crate::prior::{Ledger, Tally};
+use crate::prior::Tally;
 
 /// The part of a job that a step worked on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +40,7 @@ use crate::prior::{Ledger, Tally};
 pub enum Stage {
     /// Mapping the rover and the sky, and clearing each target.
     Clearance = 0,
-    /// Finding outlines, or taking the given ones.
+    /// Finding outlines, taking the given ones, or cutting tiles.
     Segment = 1,
     /// Turning targets into rows.
     Features = 2,
@@ -44,19 +54,34 @@ pub enum Stage {
     Pick = 6,
     /// Adding the waiting rows to the prior.
     Commit = 7,
-    /// Saving or loading the prior.
+    /// Saving or loading the prior, or loading a model.
     Store = 8,
+    /// Checking memory for upsets, and sealing what has changed.
+    Guard = 9,
 }
 
 impl Stage {
     /// The stages' names, in the order of their numbers.
-    pub const NAMES: [&str; 9] =
-        ["clearance", "segment", "features", "fit", "rank", "judge", "pick", "commit", "store"];
+    pub const NAMES: [&str; 10] = [
+        "clearance",
+        "segment",
+        "features",
+        "fit",
+        "rank",
+        "judge",
+        "pick",
+        "commit",
+        "store",
+        "guard",
+    ];
 }
 
 /// Everything that a stage may read or change.
 pub(crate) struct Context<'s> {
     pub plan: &'s Plan<'s>,
+    /// The ledger as it stands if the job is aborted.
+    pub standing: &'s mut Ledger,
+    /// The job's own copy.
     pub ledger: &'s mut Ledger,
     pub state: &'s mut JobState,
     pub memory: Memory<'s>,
@@ -65,7 +90,10 @@ pub(crate) struct Context<'s> {
 /// The running stage's cursor.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Work {
+    Sweep(Sweep),
     Zones(ZoneCursor),
+    Brighten(brighten::Brighten),
+    Cut(tiles::Cut),
     Segment(dropstone_segment::Cursor),
     Adopt(outline::Adopt),
     Clear(Clear),
@@ -76,8 +104,10 @@ pub(crate) enum Work {
     Judge(Judge),
     Choose,
     Commit(Build),
-    Save(store::Save),
+    Survey(store::Survey),
+    Save(Save),
     Load(store::Load),
+    Finish,
 }
 
 /// Spends `credit` on `work`, stopping early where the stage changes.
@@ -90,10 +120,7 @@ pub(crate) fn run(
     let stage = work.stage();
     for _ in 0..credit.max(1) {
         if work.advance(job, context)?.is_done() {
-            let Some(next) = work.next(job, context) else {
-                context.state.summary.prior = context.prior_tally();
-                return Ok(Progress::Done);
-            };
+            let Some(next) = work.next(job, context) else { return Ok(Progress::Done) };
             *work = next;
         }
         if work.stage() != stage {
@@ -104,35 +131,37 @@ pub(crate) fn run(
 }
 
 impl Work {
-    pub fn first(job: &Job) -> Self {
-        match job {
-            Job::Frame { .. } => Self::Zones(ZoneCursor::default()),
-            Job::Vectors { .. } | Job::Crops { .. } => Self::Describe(Default::default()),
-            Job::Commit => Self::Commit(Build::default()),
-            Job::SavePrior(_) => Self::Save(Default::default()),
-            Job::LoadPrior(_) => Self::Load(Default::default()),
-        }
+    pub fn first() -> Self {
+        Self::Sweep(Sweep::of(Pass::CheckBefore))
     }
 
     pub fn stage(&self) -> Stage {
         match self {
+            Self::Sweep(_) | Self::Finish => Stage::Guard,
             Self::Zones(_) | Self::Clear(_) => Stage::Clearance,
-            Self::Segment(_) | Self::Adopt(_) => Stage::Segment,
+            Self::Brighten(_) | Self::Cut(_) | Self::Segment(_) | Self::Adopt(_) => Stage::Segment,
             Self::Describe(_) => Stage::Features,
             Self::StandIn(_) => Stage::Fit,
             Self::Rank(rank) => rank.stage(),
             Self::Judge(_) => Stage::Judge,
             Self::Choose => Stage::Pick,
             Self::Commit(_) => Stage::Commit,
-            Self::Save(_) | Self::Load(_) => Stage::Store,
+            Self::Survey(_) | Self::Save(_) | Self::Load(_) => Stage::Store,
         }
     }
 
     fn advance(&mut self, job: &mut Job, context: &mut Context) -> Result<Progress, Error> {
         match (self, job) {
+            (Self::Sweep(sweep), job) => sweep.advance(job, context),
             (Self::Zones(cursor), Job::Frame { frame, info, .. }) => {
                 let (safety, zones) = (&context.plan.params.safety, &mut *context.memory.zones);
                 Ok(cursor.advance(&info.view, safety, frame.width_px(), frame.height_px(), zones))
+            }
+            (Self::Brighten(cursor), Job::Frame { frame, .. }) => {
+                Ok(cursor.advance(frame, context.memory.brightness))
+            }
+            (Self::Cut(cut), Job::Strip { strip, place, .. }) => {
+                Ok(cut.advance(strip, place.top_px, context))
             }
             (Self::Segment(cursor), Job::Frame { frame, .. }) => {
                 outline::segment(cursor, frame, context)
@@ -147,10 +176,12 @@ impl Work {
             (Self::StandIn(build), _) => build.advance(Source::OwnRows, context),
             (Self::Rank(rank), _) => rank.advance(context),
             (Self::Judge(judge), _) => judge.advance(context),
-            (Self::Choose, job) => Ok(choose::pick_and_keep(job, context)),
-            (Self::Commit(build), _) => build.advance(Source::Waiting, context),
-            (Self::Save(save), Job::SavePrior(bytes)) => Ok(save.advance(bytes, context)),
-            (Self::Load(load), Job::LoadPrior(bytes)) => load.advance(bytes, context),
+            (Self::Choose, job) => Ok(choose(job, context)),
+            (Self::Commit(build), Job::Commit) => build.advance(Source::Waiting, context),
+            (Self::Survey(survey), job) => survey.advance(job, context),
+            (Self::Save(save), job) => save.advance(job, context),
+            (Self::Load(load), job) => load.advance(job, context),
+            (Self::Finish, job) => finish::finish(job, context),
             _ => Err(Cause::JobChanged.into()),
         }
     }
@@ -159,39 +190,79 @@ impl Work {
     fn next(&self, job: &Job, context: &mut Context) -> Option<Self> {
         let has_outlines = matches!(job, Job::Frame { outlines: Some(_), .. });
         let ranks = context.state.is_ranked && context.state.summary.row_count > 0;
+        let has_prior = !context.plan.reads_prior() || context.prior_tally().targets > 0;
         let ranker_count = context.plan.params.active_rankers().len();
         Some(match self {
-            Self::Zones(_) if has_outlines => Self::Adopt(Default::default()),
-            Self::Zones(_) => Self::Segment(Default::default()),
+            Self::Sweep(Sweep { pass: Pass::CheckBefore, .. }) => Self::opening(job),
+            Self::Zones(_) if context.plan.limits().bands > 1 => Self::Brighten(Default::default()),
+            Self::Zones(_) | Self::Brighten(_) if has_outlines => Self::Adopt(Default::default()),
+            Self::Zones(_) | Self::Brighten(_) => Self::Segment(Default::default()),
             Self::Segment(cursor) => Self::Clear(Clear::of(cursor.region_count())),
             Self::Adopt(adopt) => Self::Clear(Clear::of(adopt.count())),
-            Self::Clear(_) => Self::Describe(Default::default()),
+            Self::Clear(_) | Self::Cut(_) => Self::Describe(Default::default()),
             Self::Describe(_) if !ranks => Self::Choose,
-            Self::Describe(_) if context.prior_tally().targets == 0 => {
-                Self::StandIn(Build::default())
-            }
+            Self::Describe(_) if !has_prior => Self::StandIn(Build::default()),
             Self::Describe(_) | Self::StandIn(_) => Self::Rank(Rank::of(0, context.ledger)),
             Self::Rank(rank) => Self::Judge(Judge::of(rank.ranker())),
             Self::Judge(judge) if judge.ranker() + 1 < ranker_count => {
                 Self::Rank(Rank::of(judge.ranker() + 1, context.ledger))
             }
-            Self::Judge(_) => Self::Choose,
-            Self::Choose | Self::Commit(_) | Self::Save(_) | Self::Load(_) => return None,
+            Self::Judge(_) => {
+                context.ledger.is_fitted = has_prior;
+                Self::Choose
+            }
+            Self::Survey(survey) if matches!(job, Job::SaveToSlots(_)) => {
+                Self::Save(Save::Start { sequence: survey.next_sequence() })
+            }
+            Self::Survey(_) => Self::Load(Default::default()),
+            Self::Choose | Self::Commit(_) | Self::Save(_) | Self::Load(_) => {
+                Self::Sweep(Sweep::of(Pass::Seal))
+            }
+            Self::Sweep(Sweep { pass: Pass::Seal, .. }) => Self::Sweep(Sweep::of(Pass::CheckAfter)),
+            Self::Sweep(Sweep { pass: Pass::CheckAfter, .. }) => Self::Finish,
+            Self::Finish => return None,
         })
     }
+
+    fn opening(job: &Job) -> Self {
+        match job {
+            Job::Frame { .. } => Self::Zones(ZoneCursor::default()),
+            Job::Strip { .. } => Self::Cut(Default::default()),
+            Job::Vectors { .. } | Job::Crops { .. } => Self::Describe(Default::default()),
+            Job::Commit => Self::Commit(Build::default()),
+            Job::SavePrior(_) => Self::Save(Save::Start { sequence: 0 }),
+            Job::LoadPrior(_) => Self::Load(Default::default()),
+            Job::SaveToSlots(_) | Job::LoadFromSlots(_) => Self::Survey(Default::default()),
+        }
+    }
+}
+
+fn choose(job: &Job, context: &mut Context) -> Progress {
+    match job {
+        Job::Frame { outlines, .. } => choose::pick(outlines.is_some(), context),
+        Job::Strip { place, .. } if context.state.is_ranked => scan::add_strip(*place, context),
+        _ => {}
+    }
+    if job.purpose() != Purpose::Rank {
+        keep::keep(job, context);
+    }
+    Progress::Done
 }
 
 impl Context<'_> {
     fn prior_tally(&mut self) -> Tally {
-        self.ledger.slots(&mut self.memory.priors).0.tally()
+        Tally::of_slot(self.ledger.slots(&mut self.memory.priors).0)
     }
-}
 
-/// Carves the scratch of the `features` crate.
-fn feature_scratch<'s>(
-    plan: &Plan,
-    scratch: &'s mut [u8],
-) -> Result<dropstone_features::Scratch<'s>, Error> {
-    dropstone_features::Scratch::carve(plan.limits().width_max_px, &mut Carver::new(scratch))
-        .ok_or(Cause::Damaged.into())
+    /// Before the spare slot is written. Not even an abort brings its prior back.
+    fn spoil_spare(&mut self) {
+        (self.standing.can_take_back, self.ledger.can_take_back) = (false, false);
+    }
+
+    /// Makes the spare slot the prior, for which nothing waits.
+    fn switch_priors(&mut self) {
+        self.ledger.switch();
+        self.ledger.drop_waiting_rows();
+        self.ledger.drop_waiting_scores();
+    }
 }

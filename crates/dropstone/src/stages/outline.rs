@@ -5,7 +5,7 @@ use dropstone_base::{Carver, Frame, Point, Progress, Region, Window, copy};
 use dropstone_features::AimCursor;
 use dropstone_segment::{Cursor, Model, Scratch};
 
-use super::{Context, feature_scratch};
+use super::{Context, Workbench, brighten};
 use crate::error::{Cause, Error};
 use crate::job::Outlines;
 use crate::memory::part;
@@ -19,6 +19,7 @@ pub(super) fn segment(
     let (plan, memory) = (context.plan, &mut context.memory);
     let mut scratch = Scratch::carve(&plan.segment_limits(), &mut Carver::new(memory.scratch));
     let (params, model) = (&plan.params.segment, &Model::new(memory.rock_model)?);
+    let frame = &brighten::grey(frame, memory.brightness)?;
     let progress =
         cursor.advance(frame, memory.zones, params, model, &mut scratch, &mut memory.outlines);
     context.state.summary.dropped_count = cursor.dropped_count();
@@ -55,7 +56,7 @@ impl Adopt {
         let point_end = self.point_start as usize + outline.len();
 
         check(outline, point_count, frame).map_err(|error| error.about(self.target))?;
-        let mut scratch = feature_scratch(context.plan, memory.scratch)?;
+        let mut scratch = Workbench::of(context.plan, memory.scratch)?.features;
         let mut aim = Point::default();
         if self.aim.advance(outline, &mut scratch, &mut aim).is_done() {
             *region = Region { area_px: self.aim.area_px(), aim, ..*region };

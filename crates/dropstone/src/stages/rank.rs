@@ -6,8 +6,9 @@ use dropstone_ranker::{Cursor, Ranker, Scored, explained_values};
 
 use super::{Context, Stage};
 use crate::error::{Cause, Error};
+use crate::ledger::Ledger;
 use crate::memory::part;
-use crate::prior::Ledger;
+use crate::prior::{Slot, Tally};
 use crate::rankers::{self, Visit};
 
 const EXPLAINED_VALUES_PER_UNIT: usize = 256;
@@ -27,8 +28,7 @@ enum Phase {
 
 impl Rank {
     pub fn of(ranker: usize, ledger: &Ledger) -> Self {
-        let fitted = ledger.fitted >> (ranker % 32) & 1 == 1;
-        let phase = if fitted { Phase::Score } else { Phase::Fit };
+        let phase = if ledger.is_fitted { Phase::Score } else { Phase::Fit };
         Self { ranker, phase: phase(Cursor::default()) }
     }
 
@@ -49,9 +49,10 @@ impl Rank {
         let (plan, memory) = (context.plan, &mut context.memory);
         let features = rankers::features_of(plan.params, self.ranker)?;
         let (active, spare) = context.ledger.slots(&mut memory.priors);
-        let slot = if active.tally().targets == 0 { spare } else { active };
+        let stands_in = plan.reads_prior() && Tally::of_slot(active).targets == 0;
+        let mut slot = Slot::of(plan, if stands_in { spare } else { active });
         let prior = slot.record(plan, features).ok_or(Cause::Damaged)?;
-        let model_start = plan.sizes.model_bytes.iter().take(self.ranker).sum();
+        let model_start = *plan.sizes.fitted_starts.get(self.ranker).ok_or(Cause::Damaged)?;
         let batch =
             context.state.batch(plan.limits().layout(features), memory.rows[features as usize]);
         let unit = Unit {
@@ -59,7 +60,7 @@ impl Rank {
             rows_max: plan.limits().targets_max,
             prior: &prior,
             batch,
-            model: Carver::new(memory.models.get_mut(model_start..).unwrap_or_default()),
+            model: Carver::new(memory.fitted.get_mut(model_start..).unwrap_or_default()),
             scratch: Carver::new(memory.scratch),
             scores: part(memory.scores, 0, batch.rows()),
             explanations: memory.explanations.of(self.ranker),
@@ -68,10 +69,7 @@ impl Rank {
             return Ok(Progress::Pending);
         }
         self.phase = match self.phase {
-            Phase::Fit(_) => {
-                context.ledger.fitted |= 1 << (self.ranker % 32);
-                Phase::Score(Cursor::default())
-            }
+            Phase::Fit(_) => Phase::Score(Cursor::default()),
             Phase::Score(_) => Phase::Explain { row: 0 },
             Phase::Explain { .. } => return Ok(Progress::Done),
         };

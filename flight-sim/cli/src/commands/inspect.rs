@@ -52,14 +52,21 @@ fn prior(bytes: &[u8]) -> Result<Value, dropstone::Error> {
     Envelope::open(Format::PRIOR, bytes)?;
     let saved = SavedPrior::read(bytes)?;
     let kept = Features::ALL.into_iter().zip(saved.records).filter(|(_, record)| record.values > 0);
-    let rankers = saved.rankers.iter().take(saved.ranker_count as usize);
+    let rankers = saved
+        .histories(bytes)
+        .filter(|(scorer, _)| scorer.of_frames == 0 && saved.tally.targets > 0)
+        .map(|(scorer, _)| dropstone::RankerParams {
+            kind: scorer.kind,
+            features: scorer.features,
+            ..Default::default()
+        });
     Ok(json!({
         "format": "prior",
         "targets": saved.tally.targets,
         "frames": saved.tally.frames,
         "last_sol": (saved.tally.frames > 0).then_some(saved.tally.newest.sol),
         "features": kept.map(|(features, _)| features.name()).collect::<Vec<_>>(),
-        "rankers": rankers.map(pairing_name).collect::<Vec<_>>(),
+        "rankers": rankers.map(|it| pairing_name(&it)).collect::<Vec<_>>(),
         "bytes": bytes.len(),
     }))
 }

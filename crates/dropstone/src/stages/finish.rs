@@ -1,0 +1,56 @@
+//! The last unit of every job, after which its results can be read.
+
+use dropstone_base::{Frame, Point, Progress};
+use dropstone_geometry::{View, WhyNot, assess};
+use zerocopy::IntoBytes;
+
+use super::Context;
+use super::store::Save;
+use crate::calibration::Scorer;
+use crate::error::{Cause, Error};
+use crate::guard::{Guarded, Seal};
+use crate::job::Job;
+use crate::memory::part;
+use crate::prior::{Slot, Tally};
+
+#[inline(never)]
+pub(super) fn finish(job: &mut Job, context: &mut Context) -> Result<Progress, Error> {
+    match job {
+        Job::Frame { frame, info, .. } => clear_picks_again(frame, &info.view, context)?,
+        Job::SavePrior(_) | Job::SaveToSlots(_) => Save::finish(job, context)?,
+        _ => {}
+    }
+    let (plan, ledger, summary) = (context.plan, &*context.ledger, &mut context.state.summary);
+    let (active, _) = ledger.slots(&mut context.memory.priors);
+    summary.prior = Tally::of_slot(active);
+    let calibrations = Slot::of(plan, active).calibrations;
+    let count = |index: usize| {
+        let scorer = || Scorer::of(plan.params, index, ledger.autoencoder_checksum);
+        calibrations.get(index).map_or(0, |calibration| calibration.count(&scorer()))
+    };
+    (summary.history_scores, summary.history_frames) =
+        (count(0), count(plan.params.active_rankers().len()));
+    Ok(Progress::Done)
+}
+
+/// The targets have lain unsealed since they were cleared, so each pick's aim is worked out anew.
+fn clear_picks_again(frame: &Frame, view: &View, context: &mut Context) -> Result<(), Error> {
+    let (summary, memory) = (&context.state.summary, &mut context.memory);
+    let targets = &*part(memory.targets, 0, summary.row_count as usize);
+    let damaged = Error::from(Cause::Damaged).about(Guarded::Targets as usize);
+    for choice in summary.picks.iter().take(summary.pick_count as usize) {
+        let target = targets.get(choice.pick.target as usize).ok_or(damaged)?;
+        let (Ok(x), Ok(y)) = (target.aim_x.try_into(), target.aim_y.try_into()) else {
+            return Err(damaged);
+        };
+        let (safety, width_px, height_px) =
+            (&context.plan.params.safety, frame.width_px(), frame.height_px());
+        let aim =
+            assess(view, safety, memory.zones, width_px, height_px, Point { x, y }, target.area_px);
+        if aim != target.aim || aim.verdict() != WhyNot::Cleared {
+            return Err(damaged);
+        }
+    }
+    *context.ledger.seals.of(Guarded::Targets) = Seal::of(targets.as_bytes());
+    Ok(())
+}
