@@ -11,6 +11,8 @@ use dropstone_capi::*;
 
 /// The files that define what crosses the boundary.
 const SOURCES: &[&str] = &[
+    "autoencoder/src/error.rs",
+    "autoencoder/src/format.rs",
     "base/src/lib.rs",
     "capi/src/functions.rs",
     "capi/src/jobs.rs",
@@ -93,6 +95,7 @@ fn the_firmware_declares_the_functions_as_they_are_defined() {
     same!(dropstone_begin_load_prior dropstone_load_rock_model dropstone_results dropstone_ranking);
     same!(dropstone_begin_strip dropstone_begin_save_to_slots dropstone_begin_load_from_slots);
     same!(dropstone_read_params dropstone_set_params dropstone_pack_results);
+    same!(dropstone_begin_load_autoencoder);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use core::fmt;
 
 /// What is wrong with a model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, zerocopy::TryFromBytes)]
 #[repr(u32)]
 pub enum Flaw {
     /// It has more bytes than any model may.

@@ -11,14 +11,125 @@
 #include <stdint.h>
 
 /*
- The most rankers that can run on one frame.
+ The longest contents of a model.
  */
-#define DROPSTONE_RANKERS_MAX 16
+#define DROPSTONE_MODEL_BYTES_MAX (256 * 1024)
+
+/*
+ The most layers, encoder and decoder together.
+ */
+#define DROPSTONE_LAYERS_MAX 16
+
+/*
+ The most channels out of a layer.
+ */
+#define DROPSTONE_CHANNELS_MAX 64
+
+/*
+ The longest side of a kernel.
+ */
+#define DROPSTONE_KERNEL_MAX 7
+
+/*
+ The shortest side of a layer's output.
+ */
+#define DROPSTONE_SIDE_MIN_PX 4
+
+/*
+ The highest limit on values that another layer reads, so that they fit a byte.
+ */
+#define DROPSTONE_ACTIVATION_MAX 127
+
+/*
+ The largest magnitude of a sample: a value of the normalized tile, of its reconstruction, or of
+ the whitened latent values.
+ */
+#define DROPSTONE_SAMPLE_MAX (uint32_t)INT16_MAX
+
+/*
+ The most for a group's absolute weights, added up, times the limit on its inputs.
+ */
+#define DROPSTONE_GROUP_SUM_MAX (uint32_t)INT16_MAX
+
+/*
+ The largest magnitude of a bias.
+ */
+#define DROPSTONE_BIAS_MAX (1 << 22)
+
+/*
+ The fraction bits of a [`Channel`]'s gains.
+ */
+#define DROPSTONE_GAIN_BITS 25
+
+/*
+ The fraction bits of a standardized sample.
+ */
+#define DROPSTONE_STANDARD_BITS 9
+
+/*
+ Stands for the sol of a row that has none.
+ */
+#define DROPSTONE_UNKNOWN_SOL 4294967295
+
+/*
+ The alignment, in bytes, of the arena and of every slice cut from it.
+ */
+#define DROPSTONE_ARENA_ALIGN 8
+
+/*
+ The longest side of a frame.
+ */
+#define DROPSTONE_FRAME_SIDE_MAX_PX 4096
+
+/*
+ The most vertices in one outline.
+ */
+#define DROPSTONE_OUTLINE_POINTS_MAX 4096
+
+/*
+ The most targets, rows or crops ranked together.
+ */
+#define DROPSTONE_BATCH_ROWS_MAX 4096
+
+/*
+ The most values in a vector.
+ */
+#define DROPSTONE_DIMS_MAX 64
+
+/*
+ The largest magnitude of a vector's value, so that 256 products add up inside an `i64`.
+ */
+#define DROPSTONE_VALUE_MAX ((1 << 27) - 1)
+
+/*
+ The side of a resized crop.
+ */
+#define DROPSTONE_CROP_SIDE_PX 64
+
+/*
+ The pixels in one band of a resized crop.
+ */
+#define DROPSTONE_CROP_PX (DROPSTONE_CROP_SIDE_PX * DROPSTONE_CROP_SIDE_PX)
+
+/*
+ The most bands in a crop.
+ */
+#define DROPSTONE_BANDS_MAX 8
+
+/*
+ The most bytes in a sol's packet, envelope included.
+ */
+#define DROPSTONE_PACKET_BYTES 4096
 
 /*
  How many representations there are.
  */
-#define DROPSTONE_FEATURES_COUNT 4
+#define DROPSTONE_FEATURES_COUNT 6
+
+/*
+ The most rankers that can run on one frame.
+ */
+#define DROPSTONE_RANKERS_MAX 24
 
 /*
  The most targets that can wait for one commit.
@@ -34,6 +145,11 @@
  The values named in a pick's reason.
  */
 #define DROPSTONE_CUES 3
+
+/*
+ The side of a tile, and the height of a strip.
+ */
+#define DROPSTONE_TILE_SIDE_PX 64
 
 /*
  [`Camera::kind`] when there is no model. Any kind not listed here means the same.
@@ -154,6 +270,14 @@ enum DROPSTONE_Features
    Vectors that the caller brings.
    */
   DROPSTONE_Features_Given = 3,
+  /*
+   The colour and the texture of the resized crop, whatever its exposure.
+   */
+  DROPSTONE_Features_Spectral = 4,
+  /*
+   The layering, veins, roughness and tone of a grey target, whatever its range and exposure.
+   */
+  DROPSTONE_Features_Texture = 5,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -184,7 +308,7 @@ enum DROPSTONE_RankerKind
    */
   DROPSTONE_RankerKind_Demud = 2,
   /*
-   Squared Mahalanobis distance.
+   Squared Mahalanobis distance; on `pixels`, that of each pixel's bands, averaged.
    */
   DROPSTONE_RankerKind_Rx = 3,
   /*
@@ -199,6 +323,14 @@ enum DROPSTONE_RankerKind
    The seeded baseline.
    */
   DROPSTONE_RankerKind_Random = 6,
+  /*
+   The distance to the prior's nearest prototypes.
+   */
+  DROPSTONE_RankerKind_Nearest = 7,
+  /*
+   How badly a loaded network reconstructs the crop.
+   */
+  DROPSTONE_RankerKind_Autoencoder = 8,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -257,13 +389,21 @@ enum DROPSTONE_Cause
    */
   DROPSTONE_Cause_NoSuchRanker = 10,
   /*
-   The engine's own memory is not as it left it.
+   The engine's own memory is not as it left it; `subject` may be the `Guarded` part.
    */
   DROPSTONE_Cause_Damaged = 11,
   /*
    A list is longer than the address space.
    */
   DROPSTONE_Cause_LengthImpossible = 12,
+  /*
+   The new parameters need a new `init`: they change the limits or what the prior keeps.
+   */
+  DROPSTONE_Cause_NeedsRestart = 13,
+  /*
+   A buffer overlaps the arena or another buffer.
+   */
+  DROPSTONE_Cause_Overlap = 14,
   /*
    `width_max_px` is out of range.
    */
@@ -287,7 +427,7 @@ enum DROPSTONE_Cause
   /*
    `bands` is out of range.
    */
-  DROPSTONE_Cause_CropBands = 25,
+  DROPSTONE_Cause_Bands = 25,
   /*
    `ranker_count` is out of range.
    */
@@ -324,6 +464,14 @@ enum DROPSTONE_Cause
    Another setting of the segmenter is out of range.
    */
   DROPSTONE_Cause_SegmentSetting = 34,
+  /*
+   `frame_rare_one_in` is out of range.
+   */
+  DROPSTONE_Cause_FrameRareOneIn = 35,
+  /*
+   `autoencoder_bytes_max` is out of range.
+   */
+  DROPSTONE_Cause_AutoencoderBytes = 36,
   /*
    Ranker `subject` has an unknown kind.
    */
@@ -377,7 +525,7 @@ enum DROPSTONE_Cause
    */
   DROPSTONE_Cause_PixelsShort = 63,
   /*
-   A frame was given to an engine set for crops of several bands.
+   The frame or strip has other bands than `limits.bands`.
    */
   DROPSTONE_Cause_FrameBands = 64,
   /*
@@ -417,7 +565,15 @@ enum DROPSTONE_Cause
    */
   DROPSTONE_Cause_FrameSide = 73,
   /*
-   The buffer is smaller than a saved prior.
+   `takes_frames` is zero.
+   */
+  DROPSTONE_Cause_NoFrames = 74,
+  /*
+   The strip does not lie inside its frame.
+   */
+  DROPSTONE_Cause_StripTop = 75,
+  /*
+   The buffer is smaller than a saved prior or a packet.
    */
   DROPSTONE_Cause_BufferShort = 80,
   /*
@@ -452,6 +608,27 @@ enum DROPSTONE_Cause
    The rock model is malformed.
    */
   DROPSTONE_Cause_RockModel = 88,
+  /*
+   The contents are not as long as their format says.
+   */
+  DROPSTONE_Cause_WrongLength = 89,
+  /*
+   Neither slot holds a whole prior.
+   */
+  DROPSTONE_Cause_NoWholeSlot = 90,
+  /*
+   The packet holds sol `limit`, and the frame is of sol `given`.
+   */
+  DROPSTONE_Cause_OtherSol = 91,
+  /*
+   The autoencoder is malformed, or does not suit the parameters. The low byte of `subject` is
+   its `Flaw`, and the next is the layer, counted from 1, or zero.
+   */
+  DROPSTONE_Cause_Autoencoder = 92,
+  /*
+   A ranker is an autoencoder and no model is loaded, or a model came and no ranker is one.
+   */
+  DROPSTONE_Cause_NoAutoencoder = 93,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -462,7 +639,194 @@ typedef uint32_t DROPSTONE_Cause;
 #endif // __cplusplus
 
 /*
- What becomes of a batch of vectors or crops.
+ What is wrong with a model.
+ */
+enum DROPSTONE_Flaw
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  /*
+   It has more bytes than any model may.
+   */
+  DROPSTONE_Flaw_Oversized = 1,
+  /*
+   Its bytes end before its records do.
+   */
+  DROPSTONE_Flaw_Truncated,
+  /*
+   Bytes follow its records.
+   */
+  DROPSTONE_Flaw_Trailing,
+  /*
+   Too few or too many bands.
+   */
+  DROPSTONE_Flaw_Bands,
+  /*
+   Too few or too many layers.
+   */
+  DROPSTONE_Flaw_Layers,
+  /*
+   The encoder leaves no layer to the decoder.
+   */
+  DROPSTONE_Flaw_EncoderLayers,
+  /*
+   No normalization has this number.
+   */
+  DROPSTONE_Flaw_Normalization,
+  /*
+   No measure has this number.
+   */
+  DROPSTONE_Flaw_Measure,
+  /*
+   No sampling has this number.
+   */
+  DROPSTONE_Flaw_Sampling,
+  /*
+   A layer has too few or too many channels.
+   */
+  DROPSTONE_Flaw_Channels,
+  /*
+   A kernel's side is even or too long.
+   */
+  DROPSTONE_Flaw_Kernel,
+  /*
+   A layer's output is too small or larger than a tile.
+   */
+  DROPSTONE_Flaw_Side,
+  /*
+   The last layer's output has another side than a tile.
+   */
+  DROPSTONE_Flaw_OutputSide,
+  /*
+   The last layer's channels are not the bands.
+   */
+  DROPSTONE_Flaw_OutputChannels,
+  /*
+   A group has no channels, or more than the layer takes in.
+   */
+  DROPSTONE_Flaw_Group,
+  /*
+   The limit on a layer's values is out of range.
+   */
+  DROPSTONE_Flaw_Limit,
+  /*
+   The value that stands for zero is beyond the limit.
+   */
+  DROPSTONE_Flaw_Zero,
+  /*
+   A bias could overflow its sum.
+   */
+  DROPSTONE_Flaw_Bias,
+  /*
+   A group's sum could overflow 16 bits.
+   */
+  DROPSTONE_Flaw_GroupSum,
+  /*
+   The latent measure is asked of a model that has no latent statistics.
+   */
+  DROPSTONE_Flaw_NoLatentStatistics,
+  /*
+   The tiles have other bands than the model.
+   */
+  DROPSTONE_Flaw_TileBands,
+  /*
+   It needs more scratch memory than there is.
+   */
+  DROPSTONE_Flaw_Scratch,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum DROPSTONE_Flaw DROPSTONE_Flaw;
+#else
+typedef uint32_t DROPSTONE_Flaw;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/*
+ A part of the arena that has a seal. A `Damaged` error names one as its subject, or none with 0.
+ */
+enum DROPSTONE_Guarded
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  /*
+   The parameters. Start the engine again.
+   */
+  DROPSTONE_Guarded_Params = 1,
+  /*
+   The segmenter's model. Load it again.
+   */
+  DROPSTONE_Guarded_RockModel = 2,
+  /*
+   The autoencoder's model. Load it again.
+   */
+  DROPSTONE_Guarded_Autoencoder = 3,
+  /*
+   The prior. Load a saved one, or take the last sol back.
+   */
+  DROPSTONE_Guarded_Prior = 4,
+  /*
+   What the rankers have fitted. The next job fits it again.
+   */
+  DROPSTONE_Guarded_Fitted = 5,
+  /*
+   The rows that waited for the commit. They have been dropped.
+   */
+  DROPSTONE_Guarded_WaitingRows = 6,
+  /*
+   The scores that waited for the commit. They have been dropped.
+   */
+  DROPSTONE_Guarded_WaitingScores = 7,
+  /*
+   The targets of the finished frame. Run it again.
+   */
+  DROPSTONE_Guarded_Targets = 8,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum DROPSTONE_Guarded DROPSTONE_Guarded;
+#else
+typedef uint32_t DROPSTONE_Guarded;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/*
+ How a tile is scored. An error is a sample less its reconstruction.
+ */
+enum DROPSTONE_Measure
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  /*
+   The root of the sum of the squared errors.
+   */
+  DROPSTONE_Measure_L2 = 1,
+  /*
+   How many squared errors lie above their mean in the tile.
+   */
+  DROPSTONE_Measure_Outliers = 2,
+  /*
+   The training loss: a weighted mean squared error, less a weighted SSIM.
+   */
+  DROPSTONE_Measure_Loss = 3,
+  /*
+   The Mahalanobis distance of the latent values from those of the training tiles.
+   */
+  DROPSTONE_Measure_Latent = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum DROPSTONE_Measure DROPSTONE_Measure;
+#else
+typedef uint32_t DROPSTONE_Measure;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/*
+ What becomes of a strip, or of a batch of vectors or crops.
  */
 enum DROPSTONE_Purpose
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -481,6 +845,10 @@ enum DROPSTONE_Purpose
    It is ranked and then waits for the next commit, as a frame's targets do.
    */
   DROPSTONE_Purpose_RankAndLearn = 2,
+  /*
+   It is typical. It is ranked, and only its scores wait, to tell how rare later ones are.
+   */
+  DROPSTONE_Purpose_Calibrate = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -532,7 +900,7 @@ enum DROPSTONE_Stage
    */
   DROPSTONE_Stage_Clearance = 0,
   /*
-   Finding outlines, or taking the given ones.
+   Finding outlines, taking the given ones, or cutting tiles.
    */
   DROPSTONE_Stage_Segment = 1,
   /*
@@ -560,9 +928,13 @@ enum DROPSTONE_Stage
    */
   DROPSTONE_Stage_Commit = 7,
   /*
-   Saving or loading the prior.
+   Saving or loading the prior, or loading a model.
    */
   DROPSTONE_Stage_Store = 8,
+  /*
+   Checking memory for upsets, and sealing what has changed.
+   */
+  DROPSTONE_Stage_Guard = 9,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -665,15 +1037,15 @@ typedef struct DROPSTONE_Status {
  */
 typedef struct DROPSTONE_Limits {
   /*
-   The widest frame or crop.
+   The widest frame, strip or crop.
    */
   uint32_t width_max_px;
   /*
-   The tallest frame or crop.
+   The tallest frame, strip or crop.
    */
   uint32_t height_max_px;
   /*
-   The most targets in a frame, or rows in a batch. A frame's smallest targets go first.
+   The most targets in a frame, tiles in a strip, or rows in a batch. A frame's smallest targets go first.
    */
   uint32_t targets_max;
   /*
@@ -689,9 +1061,21 @@ typedef struct DROPSTONE_Limits {
    */
   uint32_t given_dims;
   /*
-   The bands of each crop. Frames have one.
+   The bands of each frame, strip or crop.
    */
   uint32_t bands;
+  /*
+   Zero refuses frames, and so saves the segmenter's memory where only tiles or rows come.
+   */
+  uint32_t takes_frames;
+  /*
+   The longest autoencoder that can be loaded, without its envelope, if a ranker is one.
+   */
+  uint32_t autoencoder_bytes_max;
+  /*
+   The most scratch memory that it may need.
+   */
+  uint32_t autoencoder_scratch_bytes;
 } DROPSTONE_Limits;
 
 /*
@@ -805,6 +1189,18 @@ typedef struct DROPSTONE_RankerParams {
    Forest and random: the seed of their draws.
    */
   uint32_t seed;
+  /*
+   Nearest: the prototypes kept.
+   */
+  uint32_t prototypes;
+  /*
+   Nearest: how many of the nearest are averaged.
+   */
+  uint32_t neighbours;
+  /*
+   Autoencoder: a [`Measure`](crate::autoencoder::Measure), or zero for the model's own.
+   */
+  uint32_t measure;
 } DROPSTONE_RankerParams;
 
 /*
@@ -913,6 +1309,11 @@ typedef struct DROPSTONE_Params {
    */
   uint32_t rare_one_in;
   /*
+   A frame of strips is rare if at most one in this many has as high a worst tile, by the first
+   ranker. Zero keeps no history of frames.
+   */
+  uint32_t frame_rare_one_in;
+  /*
    Decides which earlier targets the prior's samples keep.
    */
   uint32_t prior_seed;
@@ -924,22 +1325,18 @@ typedef struct DROPSTONE_Params {
 } DROPSTONE_Params;
 
 /*
- Pixels, row by row with no gaps.
+ What one step did.
  */
-typedef struct DROPSTONE_Samples {
+typedef struct DROPSTONE_StepReport {
   /*
-   Bytes if `bits` is 8; native 16-bit words if it is 12.
+   The `Stage` that it worked on.
    */
-  const void *start;
+  uint32_t stage;
   /*
-   How many samples there are.
+   1 if the job is finished.
    */
-  size_t count;
-  /*
-   8 or 12.
-   */
-  uint32_t bits;
-} DROPSTONE_Samples;
+  uint32_t done;
+} DROPSTONE_StepReport;
 
 /*
  When a frame was taken. Frames compare by sol, then clock, then tick.
@@ -960,149 +1357,6 @@ typedef struct DROPSTONE_Stamp {
 } DROPSTONE_Stamp;
 
 /*
- A camera model for the frame's own pixels, whose top left centre is (0, 0). Without distortion
- point P is at column (P-C).H / (P-C).A and row (P-C).V / (P-C).A.
- */
-typedef struct DROPSTONE_Camera {
-  /*
-   [`CAMERA_UNKNOWN`], [`CAMERA_CAHV`] or [`CAMERA_CAHVOR`].
-   */
-  uint32_t kind;
-  /*
-   C, the centre of projection.
-   */
-  int32_t c_m_q16[3];
-  /*
-   A, the unit normal of the image plane.
-   */
-  int32_t a_q30[3];
-  /*
-   H, the horizontal vector.
-   */
-  int32_t h_px_q12[3];
-  /*
-   V, the vertical vector.
-   */
-  int32_t v_px_q12[3];
-  /*
-   O, the unit optical axis.
-   */
-  int32_t o_q30[3];
-  /*
-   R, the radial distortion terms.
-   */
-  int32_t r_q24[3];
-} DROPSTONE_Camera;
-
-/*
- How a frame was seen. All zeros, the default, means that nothing is known.
- */
-typedef struct DROPSTONE_View {
-  /*
-   Whose frame it is: [`ROVER_UNKNOWN`], [`ROVER_MSL`](crate::ROVER_MSL) or any other number.
-   */
-  uint32_t rover;
-  /*
-   The camera model.
-   */
-  struct DROPSTONE_Camera camera;
-  /*
-   The unit vector toward the Sun; zero if unknown.
-   */
-  int32_t sun_q30[3];
-  /*
-   How many of `keep_out` are in use.
-   */
-  uint32_t keep_out_count;
-  /*
-   What must not be hit besides the rover's envelope, such as a deployed arm.
-   */
-  struct DROPSTONE_Volume keep_out[DROPSTONE_KEEP_OUT_MAX];
-} DROPSTONE_View;
-
-/*
- What a frame brings besides its pixels.
- */
-typedef struct DROPSTONE_FrameInfo {
-  /*
-   A frame no newer than the last one taken in is ranked, but not added to the prior.
-   */
-  struct DROPSTONE_Stamp stamp;
-  /*
-   Its camera model, the Sun and any extra keep-out volumes.
-   */
-  struct DROPSTONE_View view;
-} DROPSTONE_FrameInfo;
-
-/*
- A pixel, counted from 0 at the top left.
- */
-typedef struct DROPSTONE_Point {
-  /*
-   The column.
-   */
-  uint16_t x;
-  /*
-   The row.
-   */
-  uint16_t y;
-} DROPSTONE_Point;
-
-/*
- Targets that the caller has already found.
- */
-typedef struct DROPSTONE_GivenOutlines {
-  /*
-   How many vertices each target has.
-   */
-  const uint32_t *point_counts;
-  /*
-   How many targets there are.
-   */
-  size_t target_count;
-  /*
-   Every target's vertices, in order.
-   */
-  const struct DROPSTONE_Point *points;
-  /*
-   How many vertices there are in all.
-   */
-  size_t point_count;
-  /*
-   Unless zero, some target is only a box around its rock, and so has no `shape`.
-   */
-  uint32_t boxes;
-} DROPSTONE_GivenOutlines;
-
-/*
- The size of one crop.
- */
-typedef struct DROPSTONE_CropSize {
-  /*
-   The columns.
-   */
-  uint32_t width_px;
-  /*
-   The rows.
-   */
-  uint32_t height_px;
-} DROPSTONE_CropSize;
-
-/*
- What one step did.
- */
-typedef struct DROPSTONE_StepReport {
-  /*
-   The `Stage` that it worked on.
-   */
-  uint32_t stage;
-  /*
-   1 if the job is finished.
-   */
-  uint32_t done;
-} DROPSTONE_StepReport;
-
-/*
  How much has been taken in, by a prior or by the list that waits for the commit.
  */
 typedef struct DROPSTONE_Tally {
@@ -1118,7 +1372,91 @@ typedef struct DROPSTONE_Tally {
    The newest frame, unless there is none.
    */
   struct DROPSTONE_Stamp newest;
+  /*
+   The top row of its last strip, if it came in strips.
+   */
+  uint32_t newest_top_px;
 } DROPSTONE_Tally;
+
+/*
+ Which rows of which frame a strip holds.
+ */
+typedef struct DROPSTONE_StripPlace {
+  /*
+   The frame's stamp. Its strips come from the top down.
+   */
+  struct DROPSTONE_Stamp stamp;
+  /*
+   The row of the frame at which the strip starts.
+   */
+  uint32_t top_px;
+  /*
+   The rows of the whole frame, which tell its last strip.
+   */
+  uint32_t frame_height_px;
+} DROPSTONE_StripPlace;
+
+/*
+ A ranker's verdict on one row. Rows rank by `turn`, then by score, then by position.
+ */
+typedef struct DROPSTONE_Scored {
+  int32_t score_high;
+  uint32_t score_low;
+  /*
+   Zero, unless the ranker picks in an order of its own or has rejected the row.
+   */
+  uint32_t turn;
+  /*
+   The earlier sol that the row most resembles; `UNKNOWN_SOL` if the ranker cannot say.
+   */
+  uint32_t resembles_sol;
+} DROPSTONE_Scored;
+/*
+ The turn of a row that a filter rejects: it ranks last, and this ranker never picks it.
+ */
+#define DROPSTONE_Scored_REJECTED UINT32_MAX
+
+/*
+ A frame that comes in strips, as far as they have been ranked, by the first ranker.
+ */
+typedef struct DROPSTONE_Scan {
+  /*
+   Its last strip.
+   */
+  struct DROPSTONE_StripPlace place;
+  /*
+   1 if that strip reaches the bottom of the frame.
+   */
+  uint32_t complete;
+  /*
+   The tiles that were ranked.
+   */
+  uint32_t tile_count;
+  /*
+   Those that are rare.
+   */
+  uint32_t rare_count;
+  /*
+   The leftmost column of the most novel tile.
+   */
+  uint32_t worst_x;
+  /*
+   Its top row.
+   */
+  uint32_t worst_y;
+  /*
+   Its score, which orders frames for downlink.
+   */
+  struct DROPSTONE_Scored worst;
+  /*
+   One earlier frame in this many had as novel a tile.
+   */
+  uint32_t one_in;
+  /*
+   1 if that is past [`Params::frame_rare_one_in`](crate::Params::frame_rare_one_in).
+   */
+  uint32_t rare;
+} DROPSTONE_Scan;
 
 /*
  One cleared target to observe.
@@ -1175,7 +1513,15 @@ typedef struct DROPSTONE_Summary {
    */
   struct DROPSTONE_Tally prior;
   /*
-   The targets or rows of this job.
+   The scores in the first ranker's history. It calls nothing rarer than one in this many and one.
+   */
+  uint32_t history_scores;
+  /*
+   The same for the history of frames.
+   */
+  uint32_t history_frames;
+  /*
+   The targets, tiles or rows of this job.
    */
   uint32_t row_count;
   /*
@@ -1183,7 +1529,7 @@ typedef struct DROPSTONE_Summary {
    */
   uint32_t left_out_count;
   /*
-   The smallest outlines, for which there was no room.
+   The smallest outlines, for which there was no room; or the black and saturated tiles.
    */
   uint32_t dropped_count;
   /*
@@ -1195,13 +1541,25 @@ typedef struct DROPSTONE_Summary {
    */
   uint32_t overflow_count;
   /*
-   1 if the frame was no newer than the last one taken in, and so was not kept.
+   1 if the frame or strip was no newer than the last one taken in, and so was not kept.
    */
   uint32_t stale;
   /*
    1 if the geometry was known, so that the rover could be left out.
    */
   uint32_t rover_known;
+  /*
+   The slot that was written or loaded: 0 or 1.
+   */
+  uint32_t slot;
+  /*
+   A bit for each slot that held no whole prior.
+   */
+  uint32_t broken_slots;
+  /*
+   After a strip, its frame so far.
+   */
+  struct DROPSTONE_Scan scan;
   /*
    How many of `picks` are used.
    */
@@ -1299,6 +1657,20 @@ typedef struct DROPSTONE_Target {
 } DROPSTONE_Target;
 
 /*
+ A pixel, counted from 0 at the top left.
+ */
+typedef struct DROPSTONE_Point {
+  /*
+   The column.
+   */
+  uint16_t x;
+  /*
+   The row.
+   */
+  uint16_t y;
+} DROPSTONE_Point;
+
+/*
  The results of the last job. They lie in the arena, and last until the next job begins.
  */
 typedef struct DROPSTONE_ResultsView {
@@ -1330,23 +1702,15 @@ typedef struct DROPSTONE_ResultsView {
    How many there are.
    */
   size_t point_count;
-} DROPSTONE_ResultsView;
-
-/*
- A ranker's verdict on one row. Rows rank by `turn`, then by score, then by position.
- */
-typedef struct DROPSTONE_Scored {
-  int32_t score_high;
-  uint32_t score_low;
   /*
-   Zero, unless the ranker picks in an order of its own or has rejected the row.
+   The top left corner in the frame of each tile that a strip kept.
    */
-  uint32_t turn;
-} DROPSTONE_Scored;
-/*
- The turn of a row that a filter rejects: it ranks last, and this ranker never picks it.
- */
-#define DROPSTONE_Scored_REJECTED UINT32_MAX
+  const struct DROPSTONE_Point *tiles;
+  /*
+   How many there are.
+   */
+  size_t tile_count;
+} DROPSTONE_ResultsView;
 
 /*
  What one ranker makes of one target.
@@ -1365,7 +1729,8 @@ typedef struct DROPSTONE_Verdict {
    */
   uint32_t one_in;
   /*
-   1 if it is past [`Params::rare_one_in`](crate::Params::rare_one_in), or far outside the prior.
+   1 if it is past [`Params::rare_one_in`](crate::Params::rare_one_in), or, unless it is a crop or
+   a tile, far outside the prior.
    */
   uint32_t rare;
 } DROPSTONE_Verdict;
@@ -1398,17 +1763,160 @@ typedef struct DROPSTONE_RankingView {
    How many numbers that is in all.
    */
   size_t value_count;
+  /*
+   From an autoencoder: for each row and band, 64 x 64 errors.
+   */
+  const uint8_t *error_maps;
+  /*
+   How many bytes that is in all.
+   */
+  size_t error_map_bytes;
 } DROPSTONE_RankingView;
+
+/*
+ Pixels: `limits.bands` bands one after another, each row by row with no gaps.
+ */
+typedef struct DROPSTONE_Samples {
+  /*
+   Bytes if `bits` is 8; native 16-bit words if it is 12.
+   */
+  const void *start;
+  /*
+   How many samples there are.
+   */
+  size_t count;
+  /*
+   8 or 12.
+   */
+  uint32_t bits;
+} DROPSTONE_Samples;
+
+/*
+ A camera model for the frame's own pixels, whose top left centre is (0, 0). Without distortion
+ point P is at column (P-C).H / (P-C).A and row (P-C).V / (P-C).A.
+ */
+typedef struct DROPSTONE_Camera {
+  /*
+   [`CAMERA_UNKNOWN`], [`CAMERA_CAHV`] or [`CAMERA_CAHVOR`].
+   */
+  uint32_t kind;
+  /*
+   C, the centre of projection.
+   */
+  int32_t c_m_q16[3];
+  /*
+   A, the unit normal of the image plane.
+   */
+  int32_t a_q30[3];
+  /*
+   H, the horizontal vector.
+   */
+  int32_t h_px_q12[3];
+  /*
+   V, the vertical vector.
+   */
+  int32_t v_px_q12[3];
+  /*
+   O, the unit optical axis.
+   */
+  int32_t o_q30[3];
+  /*
+   R, the radial distortion terms.
+   */
+  int32_t r_q24[3];
+} DROPSTONE_Camera;
+
+/*
+ How a frame was seen. All zeros, the default, means that nothing is known.
+ */
+typedef struct DROPSTONE_View {
+  /*
+   Whose frame it is: [`ROVER_UNKNOWN`], [`ROVER_MSL`](crate::ROVER_MSL) or any other number.
+   */
+  uint32_t rover;
+  /*
+   The camera model.
+   */
+  struct DROPSTONE_Camera camera;
+  /*
+   The unit vector toward the Sun; zero if unknown.
+   */
+  int32_t sun_q30[3];
+  /*
+   How many of `keep_out` are in use.
+   */
+  uint32_t keep_out_count;
+  /*
+   What must not be hit besides the rover's envelope, such as a deployed arm.
+   */
+  struct DROPSTONE_Volume keep_out[DROPSTONE_KEEP_OUT_MAX];
+} DROPSTONE_View;
+
+/*
+ What a frame brings besides its pixels.
+ */
+typedef struct DROPSTONE_FrameInfo {
+  /*
+   A frame no newer than the last one taken in is ranked, but not added to the prior.
+   */
+  struct DROPSTONE_Stamp stamp;
+  /*
+   Its camera model, the Sun and any extra keep-out volumes.
+   */
+  struct DROPSTONE_View view;
+} DROPSTONE_FrameInfo;
+
+/*
+ Targets that the caller has already found.
+ */
+typedef struct DROPSTONE_GivenOutlines {
+  /*
+   How many vertices each target has.
+   */
+  const uint32_t *point_counts;
+  /*
+   How many targets there are.
+   */
+  size_t target_count;
+  /*
+   Every target's vertices, in order.
+   */
+  const struct DROPSTONE_Point *points;
+  /*
+   How many vertices there are in all.
+   */
+  size_t point_count;
+  /*
+   Unless zero, some target is only a box around its rock, and so has no `shape`.
+   */
+  uint32_t boxes;
+} DROPSTONE_GivenOutlines;
+
+/*
+ The size of one crop.
+ */
+typedef struct DROPSTONE_CropSize {
+  /*
+   The columns.
+   */
+  uint32_t width_px;
+  /*
+   The rows.
+   */
+  uint32_t height_px;
+} DROPSTONE_CropSize;
 
 /*
  Every representation, in the order of their numbers.
  */
-#define DROPSTONE_Features_ALL { DROPSTONE_Features_Shape, DROPSTONE_Features_Stats, DROPSTONE_Features_Pixels, DROPSTONE_Features_Given, }
+#define DROPSTONE_Features_ALL { DROPSTONE_Features_Shape, DROPSTONE_Features_Stats, DROPSTONE_Features_Pixels, DROPSTONE_Features_Given, DROPSTONE_Features_Spectral, DROPSTONE_Features_Texture, }
 
 /*
  Every kind, in the order of their numbers.
  */
-#define DROPSTONE_RankerKind_ALL { DROPSTONE_RankerKind_Iforest, DROPSTONE_RankerKind_Pca, DROPSTONE_RankerKind_Demud, DROPSTONE_RankerKind_Rx, DROPSTONE_RankerKind_Lrx, DROPSTONE_RankerKind_Signature, DROPSTONE_RankerKind_Random, }
+#define DROPSTONE_RankerKind_ALL { DROPSTONE_RankerKind_Iforest, DROPSTONE_RankerKind_Pca, DROPSTONE_RankerKind_Demud, DROPSTONE_RankerKind_Rx, DROPSTONE_RankerKind_Lrx, DROPSTONE_RankerKind_Signature, DROPSTONE_RankerKind_Random, DROPSTONE_RankerKind_Nearest, DROPSTONE_RankerKind_Autoencoder, }
+
+
 
 #ifdef __cplusplus
 extern "C" {
@@ -1420,13 +1928,20 @@ extern "C" {
 struct DROPSTONE_Status dropstone_default_params(struct DROPSTONE_Params *params);
 
 /*
+ Reads uplinked parameters, and writes them to `params` only if they pass every check.
+ */
+struct DROPSTONE_Status dropstone_read_params(const uint8_t *bytes,
+                                              size_t count,
+                                              struct DROPSTONE_Params *params);
+
+/*
  Checks `params` in full, and writes the bytes of arena that they need.
  */
 struct DROPSTONE_Status dropstone_required_bytes(const struct DROPSTONE_Params *params,
                                                  size_t *bytes);
 
 /*
- Writes the bytes that `dropstone_begin_save_prior` needs under `params`.
+ Writes the bytes of a saved prior, and so of each slot, under `params`.
  */
 struct DROPSTONE_Status dropstone_saved_prior_bytes(const struct DROPSTONE_Params *params,
                                                     size_t *bytes);
@@ -1441,6 +1956,61 @@ struct DROPSTONE_Status dropstone_init(const struct DROPSTONE_Params *params,
                                        struct DROPSTONE_Handle **engine);
 
 /*
+ Checks `params` in full, then runs by them, with the prior and the waiting rows as they are.
+ The limits, the number of rankers and what the prior keeps can change only with a new init.
+ */
+struct DROPSTONE_Status dropstone_set_params(struct DROPSTONE_Handle *engine,
+                                             const struct DROPSTONE_Params *params);
+
+/*
+ Does up to `credit` units of the job, and at least one, without crossing into another stage.
+ A unit takes at most a million instructions. An error ends the job as an abort does.
+ */
+struct DROPSTONE_Status dropstone_step(struct DROPSTONE_Handle *engine,
+                                       uint32_t credit,
+                                       struct DROPSTONE_StepReport *report);
+
+/*
+ Drops the running job, if any. The prior and the waiting targets stay as they were.
+ */
+struct DROPSTONE_Status dropstone_abort(struct DROPSTONE_Handle *engine);
+
+/*
+ Returns to the prior from before the last commit or load.
+ */
+struct DROPSTONE_Status dropstone_take_back(struct DROPSTONE_Handle *engine);
+
+/*
+ Checks an uplinked rock model in full, then copies it over the current one. With a `count` of
+ zero, the built-in model comes back.
+ */
+struct DROPSTONE_Status dropstone_load_rock_model(struct DROPSTONE_Handle *engine,
+                                                  const uint8_t *bytes,
+                                                  size_t count);
+
+/*
+ Points `view` at the results of the finished job.
+ */
+struct DROPSTONE_Status dropstone_results(struct DROPSTONE_Handle *engine,
+                                          struct DROPSTONE_ResultsView *view);
+
+/*
+ Points `view` at what one ranker made of the finished job's rows.
+ */
+struct DROPSTONE_Status dropstone_ranking(struct DROPSTONE_Handle *engine,
+                                          uint32_t ranker,
+                                          struct DROPSTONE_RankingView *view);
+
+/*
+ Adds the finished frame or strip to its sol's packet for downlink, and writes how many of the
+ packet's bytes to send. A packet has `DROPSTONE_PACKET_BYTES`, which are zero when a sol starts.
+ */
+struct DROPSTONE_Status dropstone_pack_results(struct DROPSTONE_Handle *engine,
+                                               uint8_t *packet,
+                                               size_t count,
+                                               size_t *used_bytes);
+
+/*
  Begins to find a frame's rocks, rank them and pick. With `outlines`, which may be null, those
  are ranked instead. The pixels, `info` and the outlines' lists must last until the job ends.
  */
@@ -1452,11 +2022,21 @@ struct DROPSTONE_Status dropstone_begin_frame(struct DROPSTONE_Handle *engine,
                                               const struct DROPSTONE_GivenOutlines *outlines);
 
 /*
+ Begins to cut 64 rows of a frame into tiles, and to learn or rank those as the `Purpose` says.
+ */
+struct DROPSTONE_Status dropstone_begin_strip(struct DROPSTONE_Handle *engine,
+                                              const struct DROPSTONE_Samples *samples,
+                                              uint32_t width_px,
+                                              const struct DROPSTONE_StripPlace *place,
+                                              uint32_t purpose);
+
+/*
  Begins to learn or rank rows of `limits.given_dims` values, as the `Purpose` says.
  */
 struct DROPSTONE_Status dropstone_begin_vectors(struct DROPSTONE_Handle *engine,
                                                 const int32_t *values,
                                                 size_t value_count,
+                                                uint32_t sol,
                                                 uint32_t purpose);
 
 /*
@@ -1466,6 +2046,7 @@ struct DROPSTONE_Status dropstone_begin_crops(struct DROPSTONE_Handle *engine,
                                               const struct DROPSTONE_Samples *samples,
                                               const struct DROPSTONE_CropSize *sizes,
                                               size_t crop_count,
+                                              uint32_t sol,
                                               uint32_t purpose);
 
 /*
@@ -1488,42 +2069,29 @@ struct DROPSTONE_Status dropstone_begin_load_prior(struct DROPSTONE_Handle *engi
                                                    size_t count);
 
 /*
- Does up to `credit` units of the job, and at least one, without crossing into another stage.
- A unit takes at most a million instructions. An error ends the job as an abort does.
+ Begins to write the prior to whichever of two slots, each of `slot_bytes`, does not hold the
+ newest whole one. A reset at any byte leaves the old prior or the new.
  */
-struct DROPSTONE_Status dropstone_step(struct DROPSTONE_Handle *engine,
-                                       uint32_t credit,
-                                       struct DROPSTONE_StepReport *report);
+struct DROPSTONE_Status dropstone_begin_save_to_slots(struct DROPSTONE_Handle *engine,
+                                                      uint8_t *first,
+                                                      uint8_t *second,
+                                                      size_t slot_bytes);
 
 /*
- Drops the running job, if any. The prior and the waiting targets stay as they were.
+ Begins to load the newest whole prior of two slots, each of `slot_bytes`.
  */
-struct DROPSTONE_Status dropstone_abort(struct DROPSTONE_Handle *engine);
+struct DROPSTONE_Status dropstone_begin_load_from_slots(struct DROPSTONE_Handle *engine,
+                                                        const uint8_t *first,
+                                                        const uint8_t *second,
+                                                        size_t slot_bytes);
 
 /*
- Returns to the prior from before the last commit or load.
+ Begins to check an uplinked autoencoder. Only if it is whole, cannot overflow and suits the
+ parameters is it copied over the current one.
  */
-struct DROPSTONE_Status dropstone_take_back(struct DROPSTONE_Handle *engine);
-
-/*
- Checks an uplinked rock model in full, then copies it over the current one.
- */
-struct DROPSTONE_Status dropstone_load_rock_model(struct DROPSTONE_Handle *engine,
-                                                  const uint8_t *bytes,
-                                                  size_t count);
-
-/*
- Points `view` at the results of the finished job.
- */
-struct DROPSTONE_Status dropstone_results(struct DROPSTONE_Handle *engine,
-                                          struct DROPSTONE_ResultsView *view);
-
-/*
- Points `view` at what one ranker made of the finished job's rows.
- */
-struct DROPSTONE_Status dropstone_ranking(struct DROPSTONE_Handle *engine,
-                                          uint32_t ranker,
-                                          struct DROPSTONE_RankingView *view);
+struct DROPSTONE_Status dropstone_begin_load_autoencoder(struct DROPSTONE_Handle *engine,
+                                                         const uint8_t *bytes,
+                                                         size_t count);
 
 #ifdef __cplusplus
 }  // extern "C"

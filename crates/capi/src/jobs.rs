@@ -206,3 +206,15 @@ pub unsafe extern "C" fn dropstone_begin_load_from_slots(
         })
     }
 }
+
+/// Begins to check an uplinked autoencoder. Only if it is whole, cannot overflow and suits the
+/// parameters is it copied over the current one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dropstone_begin_load_autoencoder(
+    engine: *mut Handle,
+    bytes: *const u8,
+    count: usize,
+) -> Status {
+    // SAFETY: the crate's rule.
+    unsafe { begin(engine, |state| Ok(Job::LoadAutoencoder(&*state.outside(bytes, count)?))) }
+}

@@ -37,7 +37,9 @@ impl Scorer {
             Some(RankerKind::Pca | RankerKind::Demud) => (checksum(&[set.k]), 0),
             Some(RankerKind::Lrx) => (checksum(&[set.inner_px, set.outer_px]), 0),
             Some(RankerKind::Signature) => (checksum::<SignatureParams>(&params.signature), 0),
-            _ => (0, autoencoder.0 * 0),
+            Some(RankerKind::Nearest) => (checksum(&[set.prototypes, set.neighbours]), 0),
+            Some(RankerKind::Autoencoder) => (checksum(&[set.measure]), autoencoder.0),
+            Some(RankerKind::Rx | RankerKind::Random) | None => (0, 0),
         };
         Self { kind, features, of_frames: of_frames.into(), settings, model }
     }

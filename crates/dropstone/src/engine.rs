@@ -11,6 +11,7 @@ use crate::guard::{Guarded, Seal};
 use crate::job::{Job, Purpose, StripPlace};
 use crate::ledger::Ledger;
 use crate::memory::{Memory, part};
+use crate::pairing::RankerKind;
 use crate::params::Params;
 use crate::plan::{PARAMS_BYTES, Plan, Sizes};
 use crate::results::{Ranking, Results, Summary};
@@ -38,7 +39,7 @@ pub(crate) struct JobState {
     pub is_frame: bool,
     pub is_ranked: bool,
     pub is_finished: bool,
-    /// Of the prior that it has saved.
+    /// Of the prior that it has saved, or the model that it has checked.
     pub checksum: Checksum,
     pub summary: Summary,
 }
@@ -87,12 +88,16 @@ impl<'a> Engine<'a> {
     pub fn begin(&mut self, job: &Job) -> Result<(), Error> {
         let plan = self.idle_plan()?;
         job.check(&plan)?;
+        let is_ranked = job.purpose() != Purpose::Learn;
+        if is_ranked && plan.params.has_autoencoder() && self.ledger.autoencoder_bytes == 0 {
+            return Err(Cause::NoAutoencoder.into());
+        }
         self.job = JobState {
             summary: Summary { row_count: job.rows(&plan) as u32, ..Summary::default() },
             first_row: self.ledger.waiting.targets,
             place: job.place(),
             is_frame: matches!(job, Job::Frame { .. }),
-            is_ranked: job.purpose() != Purpose::Learn,
+            is_ranked,
             ..JobState::default()
         };
         self.running = Some((Work::first(), self.ledger));
@@ -152,6 +157,10 @@ impl<'a> Engine<'a> {
         }
         let scores_alike = (old.params.active_rankers(), &old.params.signature)
             == (params.active_rankers(), &params.signature);
+        let loaded = open(self.arena, self.sizes)?.1.autoencoder;
+        if let loaded @ [_, ..] = part(loaded, 0, self.ledger.autoencoder_bytes as usize) {
+            rankers::require_suited(params, loaded)?;
+        }
         self.adopt(&new)?;
         if !scores_alike {
             self.ledger.drop_waiting_scores();
@@ -200,7 +209,8 @@ impl<'a> Engine<'a> {
         let layout = params.limits.layout(features);
         let Memory { rows, verdicts, explanations, error_maps, .. } = memory;
         let ranked = if self.job.is_ranked { self.job.summary.row_count as usize } else { 0 };
-        let mapped = 0;
+        let has_maps = params.rankers.get(index).is_some_and(|set| set.is(RankerKind::Autoencoder));
+        let mapped = if has_maps { ranked } else { 0 };
         let storage = rows.into_iter().nth(features as usize).unwrap_or_default();
         Ok(Ranking {
             verdicts: part(verdicts.into_list(index), 0, ranked),

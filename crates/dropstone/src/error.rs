@@ -1,5 +1,6 @@
 //! Every refusal, as four words that fit one telemetry record.
 
+use dropstone_autoencoder as autoencoder;
 use dropstone_base::FrameError;
 use dropstone_base::limits::{BANDS_MAX, FRAME_SIDE_MAX_PX};
 use dropstone_geometry::SafetyError;
@@ -74,6 +75,8 @@ pub enum Cause {
     SegmentSetting = 34,
     /// `frame_rare_one_in` is out of range.
     FrameRareOneIn = 35,
+    /// `autoencoder_bytes_max` is out of range.
+    AutoencoderBytes = 36,
 
     /// Ranker `subject` has an unknown kind.
     UnknownRanker = 40,
@@ -151,6 +154,11 @@ pub enum Cause {
     NoWholeSlot = 90,
     /// The packet holds sol `limit`, and the frame is of sol `given`.
     OtherSol = 91,
+    /// The autoencoder is malformed, or does not suit the parameters. The low byte of `subject` is
+    /// its `Flaw`, and the next is the layer, counted from 1, or zero.
+    Autoencoder = 92,
+    /// A ranker is an autoencoder and no model is loaded, or a model came and no ranker is one.
+    NoAutoencoder = 93,
 }
 
 /// A refusal: its cause, with the value and the limit where there are any.
@@ -270,6 +278,15 @@ impl From<SegmentParamsError> for Error {
 impl From<ModelError> for Error {
     fn from(_: ModelError) -> Self {
         Cause::RockModel.into()
+    }
+}
+
+impl From<autoencoder::ModelError> for Error {
+    fn from(
+        autoencoder::ModelError { flaw, layer, value, limit }: autoencoder::ModelError,
+    ) -> Self {
+        let subject = flaw as u32 | layer.map_or(0, |layer| layer.wrapping_add(1)) << 8;
+        Self { cause: Cause::Autoencoder, subject, given: value, limit }
     }
 }
 

@@ -157,6 +157,8 @@ pub enum Job<'a> {
     SaveToSlots([&'a mut [u8]; 2]),
     /// Load the newest whole prior of the two.
     LoadFromSlots([&'a [u8]; 2]),
+    /// Check an uplinked autoencoder in full, then copy it over the current one.
+    LoadAutoencoder(&'a [u8]),
 }
 
 impl Job<'_> {
@@ -214,7 +216,16 @@ impl Job<'_> {
                 if let Some(given) = outlines {
                     limits.admit_outlines(given.point_counts.len(), given.points.len())?;
                 }
-                require_only(plan, &[Features::Shape, Features::Stats, Features::Pixels])
+                require_only(
+                    plan,
+                    &[
+                        Features::Shape,
+                        Features::Stats,
+                        Features::Texture,
+                        Features::Pixels,
+                        Features::Spectral,
+                    ],
+                )
             }
             Self::Strip { strip, place, .. } => {
                 admit(plan, strip)?;
@@ -255,7 +266,13 @@ impl Job<'_> {
             }
             Self::SaveToSlots([first, second]) => Cause::BufferShort
                 .unless_at_least(first.len().min(second.len()), plan.saved_prior_bytes()),
-            Self::Commit | Self::LoadPrior(_) | Self::LoadFromSlots(_) => Ok(()),
+            Self::LoadAutoencoder(_) if !plan.params.has_autoencoder() => {
+                Err(Cause::NoAutoencoder.into())
+            }
+            Self::Commit
+            | Self::LoadPrior(_)
+            | Self::LoadFromSlots(_)
+            | Self::LoadAutoencoder(_) => Ok(()),
         }
     }
 }
@@ -268,8 +285,8 @@ fn admit(plan: &Plan, frame: &Frame) -> Result<(), Error> {
 
 /// Crops and tiles have no outline, and those of several bands no grey.
 fn require_no_outline(plan: &Plan) -> Result<(), Error> {
-    let grey = [Features::Pixels, Features::Stats];
-    require_only(plan, if plan.limits().bands == 1 { &grey } else { &grey[..1] })
+    let grey = [Features::Pixels, Features::Spectral, Features::Stats, Features::Texture];
+    require_only(plan, if plan.limits().bands == 1 { &grey } else { &grey[..2] })
 }
 
 /// Refuses a job that cannot give every ranker the representation that it reads.

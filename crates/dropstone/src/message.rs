@@ -2,6 +2,8 @@
 
 use core::fmt::{self, Display, Formatter};
 
+use dropstone_autoencoder::ModelError;
+
 use crate::error::{Cause, Error};
 use crate::guard::Guarded;
 use crate::pairing::Features;
@@ -29,6 +31,7 @@ impl Display for Error {
             Cause::RareOneIn => range("rare_one_in"),
             Cause::FrameRareOneIn => range("frame_rare_one_in"),
             Cause::StripTop => range("the strip's top row"),
+            Cause::AutoencoderBytes => range("autoencoder_bytes_max"),
             Cause::SegmentSetting => range("confidence_min_q4"),
             Cause::SafetyLimit => range("a safety limit, in its fixed point,"),
             Cause::AreaMin => range("area_min_px"),
@@ -79,11 +82,11 @@ impl Display for Error {
             Cause::UnknownFeatures => write!(f, "{given} is not a representation"),
             Cause::UnknownPurpose => write!(f, "{given} is not a purpose"),
             Cause::NeedsCrops => {
-                f.write_str("it compares each pixel with its neighbours, so it takes only pixels")
+                f.write_str("it looks at each pixel among its neighbours, so it takes only pixels")
             }
-            Cause::NeedsVectors => {
-                f.write_str("it inverts a covariance, which is not defined for 4,096 pixel values")
-            }
+            Cause::NeedsVectors => f.write_str(
+                "it needs a short vector, or for rx two or more bands, not 4,096 pixel values",
+            ),
             Cause::NeedsShape => {
                 f.write_str("it weighs the values of shape, so it takes only shape")
             }
@@ -135,6 +138,16 @@ impl Display for Error {
                 "it keeps other things about {} than these rankers read: use the rankers that made it",
                 features(subject)
             ),
+            Cause::Autoencoder => match zerocopy::try_transmute!(subject & 0xFF) {
+                Ok(flaw) => {
+                    ModelError { flaw, layer: (subject >> 8).checked_sub(1), value: given, limit }
+                        .fmt(f)
+                }
+                Err(_) => f.write_str("the autoencoder cannot be used"),
+            },
+            Cause::NoAutoencoder => {
+                f.write_str("an autoencoder needs both a ranker of its kind and a loaded model")
+            }
             Cause::RockModel => f.write_str("it is not a rock model that this version can use"),
         }
     }

@@ -1,8 +1,9 @@
 //! What the planner and the integrator set.
 
+use dropstone_autoencoder::format::MODEL_BYTES_MAX;
 use dropstone_base::Layout;
 use dropstone_base::limits::{BANDS_MAX, BATCH_ROWS_MAX, DIMS_MAX, FRAME_SIDE_MAX_PX};
-use dropstone_features::{SHAPE_COLUMNS, STATS_COLUMNS};
+use dropstone_features::{SHAPE_COLUMNS, STATS_COLUMNS, TEXTURE_COLUMNS};
 use dropstone_geometry::Safety;
 use dropstone_pick::Policy;
 use dropstone_prior::HISTORY_SCORES;
@@ -46,6 +47,10 @@ pub struct Limits {
     pub bands: u32,
     /// Zero refuses frames, and so saves the segmenter's memory where only tiles or rows come.
     pub takes_frames: u32,
+    /// The longest autoencoder that can be loaded, without its envelope, if a ranker is one.
+    pub autoencoder_bytes_max: u32,
+    /// The most scratch memory that it may need.
+    pub autoencoder_scratch_bytes: u32,
 }
 
 impl Limits {
@@ -69,6 +74,7 @@ impl Limits {
         Cause::TargetsMax.unless_within(self.targets_max, 1, BATCH_ROWS_MAX)?;
         Cause::SolTargetsMax.unless_within(self.sol_targets_max, 1, SOL_TARGETS_MAX)?;
         Cause::GivenDims.unless_within(self.given_dims, 1, DIMS_MAX as u32)?;
+        Cause::AutoencoderBytes.unless_within(self.autoencoder_bytes_max, 0, MODEL_BYTES_MAX)?;
         Cause::Bands.unless_within(self.bands, 1, BANDS_MAX)
     }
 
@@ -77,7 +83,9 @@ impl Limits {
         match features {
             Features::Shape => Layout::Vector { dims: SHAPE_COLUMNS.len() as u32 },
             Features::Stats => Layout::Vector { dims: STATS_COLUMNS.len() as u32 },
+            Features::Texture => Layout::Vector { dims: TEXTURE_COLUMNS.len() as u32 },
             Features::Pixels => Layout::Crop { bands: self.bands },
+            Features::Spectral => Layout::Vector { dims: dropstone_spectral::dims(self.bands) },
             Features::Given => Layout::Vector { dims: self.given_dims },
         }
     }
@@ -125,6 +133,8 @@ impl Default for Params {
                 given_dims: 1,
                 bands: 1,
                 takes_frames: 1,
+                autoencoder_bytes_max: 16 * 1024,
+                autoencoder_scratch_bytes: 128 * 1024,
             },
             segment: SegmentParams::default(),
             safety: Safety::default(),
@@ -144,6 +154,11 @@ impl Params {
     /// The rankers that run.
     pub fn active_rankers(&self) -> &[RankerParams] {
         &self.rankers[..RANKERS_MAX.min(self.ranker_count as usize)]
+    }
+
+    /// Whether any ranker is an autoencoder, whose model must then be loaded.
+    pub fn has_autoencoder(&self) -> bool {
+        self.active_rankers().iter().any(|ranker| ranker.is(RankerKind::Autoencoder))
     }
 
     /// The bytes to uplink, which any CPU can read.

@@ -9,7 +9,7 @@ use dropstone_wire::HEADER_BYTES;
 use crate::downlink::PACKET_BYTES;
 use crate::error::Error;
 use crate::memory::Memory;
-use crate::pairing::{FEATURES_COUNT, Features};
+use crate::pairing::{FEATURES_COUNT, Features, RankerKind};
 use crate::params::{Limits, Params, RANKERS_MAX, STORED_PARAMS_BYTES};
 use crate::prior::{Slot, carve_records};
 use crate::rankers::{self, Visit};
@@ -20,7 +20,7 @@ pub(crate) const PARAMS_BYTES: usize = size_of::<Params>().next_multiple_of(AREN
 
 /// What any ranker of short vectors reads, at its default settings.
 const ANY_VECTOR_RANKER: Needs =
-    Needs { sample_rows: 1024, covariance: true, low_rank: 0, prototypes: 0 };
+    Needs { sample_rows: 1024, covariance: true, low_rank: 0, prototypes: 256 };
 
 /// Checked parameters, with the sizes of the arena's regions that follow from them.
 #[derive(Clone, Copy, Debug)]
@@ -132,7 +132,7 @@ impl<'p> Plan<'p> {
 
     /// Whether a score depends on the prior at all.
     pub(crate) fn reads_prior(&self) -> bool {
-        true
+        !self.params.active_rankers().iter().all(|ranker| ranker.is(RankerKind::Autoencoder))
     }
 
     /// Whether what lasts from job to job lies in the same place and form under both plans.
@@ -158,7 +158,7 @@ impl<'p> Plan<'p> {
     fn add_ranker(&mut self, index: usize) -> Result<(), Error> {
         let params = self.params;
         let demand =
-            rankers::visit(params, index, Measure { rows_max: params.limits.targets_max })?
+            rankers::visit(params, index, &[], Measure { rows_max: params.limits.targets_max })?
                 .map_err(|unsuited| Error::from(unsuited).about(index))?;
         let layout = demand.layout;
         let for_any = params.prior_for_any_ranker != 0 && matches!(layout, Layout::Vector { .. });
@@ -166,8 +166,15 @@ impl<'p> Plan<'p> {
         let record = self.sizes.records[rankers::features_of(params, index)? as usize]
             .get_or_insert(Spec { layout, needs, seed: params.prior_seed });
         record.needs = record.needs.with(demand.needs);
-        self.sizes.fitted_starts[index % RANKERS_MAX] = self.sizes.fitted_bytes;
-        self.sizes.fitted_bytes = self.sizes.fitted_bytes.saturating_add(demand.model_bytes);
+        if params.rankers[index % RANKERS_MAX].is(RankerKind::Autoencoder) {
+            // It fits nothing, and what it keeps are the error maps.
+            self.sizes.error_map_bytes = demand.model_bytes;
+            self.sizes.autoencoder_bytes =
+                (params.limits.autoencoder_bytes_max as usize).next_multiple_of(ARENA_ALIGN);
+        } else {
+            self.sizes.fitted_starts[index % RANKERS_MAX] = self.sizes.fitted_bytes;
+            self.sizes.fitted_bytes = self.sizes.fitted_bytes.saturating_add(demand.model_bytes);
+        }
         self.sizes.scratch_bytes = self.sizes.scratch_bytes.max(demand.scratch_bytes);
         self.sizes.explained_max = self.sizes.explained_max.max(explained_values(layout));
         Ok(())

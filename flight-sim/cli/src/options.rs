@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use dropstone::autoencoder::Measure;
 use dropstone::{Features, RankerKind};
-use flight_sim_replay::config::{POLICIES, RankerConfig, feature_names, ranker_names};
+use flight_sim_replay::config::{MEASURES, POLICIES, RankerConfig, feature_names, ranker_names};
 use flight_sim_replay::{Bench, Config, Setup, Target};
 
 pub use crate::output::Output;
@@ -45,12 +46,18 @@ pub struct Flight {
 /// Which rankers run.
 #[derive(clap::Args, Default)]
 pub struct Rankers {
-    /// One ranker or several; the first gives the ranks [default: iforest, or pca on pixels]
+    /// One ranker or several; the first gives the ranks [default: the best for the input]
     #[arg(long, value_delimiter = ',', value_parser = one_of(ranker_names()))]
     ranker: Vec<RankerKind>,
-    /// One representation, or one for each ranker [default: shape, or pixels without outlines]
+    /// One representation, or one for each ranker [default: the best for the input]
     #[arg(long, value_delimiter = ',', value_parser = one_of(feature_names()))]
     features: Vec<Features>,
+    /// The autoencoder: a file, mastcam-small, mastcam-deep or mastcam-vae [default: mastcam-small]
+    #[arg(long, value_name = "NAME|FILE")]
+    model: Option<String>,
+    /// How the autoencoder scores [default: the model's own]
+    #[arg(long, value_parser = one_of(MEASURES))]
+    measure: Option<Measure>,
     /// Mark a target rare if at most one in N scores as high [default: 200]
     #[arg(long, value_name = "N")]
     rare_one_in: Option<u32>,
@@ -82,9 +89,18 @@ impl Flight {
             config.rankers =
                 named.map(|(index, &kind)| config.ranker(kind, asked(index))).collect();
         }
+        config.model = rankers.model.clone().or(config.model);
+        let asks_autoencoder = rankers.model.is_some() || rankers.measure.is_some();
         if config.rankers.is_empty() {
-            config.rankers.push(RankerConfig::default());
+            let kind =
+                (asks_autoencoder || config.model.is_some()).then_some(RankerKind::Autoencoder);
+            config.rankers.push(RankerConfig { kind, ..RankerConfig::default() });
         }
+        ensure!(
+            !asks_autoencoder
+                || config.rankers.iter().any(|it| it.kind == Some(RankerKind::Autoencoder)),
+            "--model and --measure are for --ranker autoencoder"
+        );
         let (features, count) = (&rankers.features, config.rankers.len());
         ensure!(
             features.len() <= 1 || features.len() == count,
@@ -94,6 +110,7 @@ impl Flight {
         for (index, ranker) in config.rankers.iter_mut().enumerate() {
             ranker.features = asked(index).or(ranker.features);
             ranker.k = self.k.or(ranker.k);
+            ranker.measure = rankers.measure.or(ranker.measure);
         }
         Ok(Setup::new(
             Bench { target: self.target, credit: self.credit, profile: self.profile },

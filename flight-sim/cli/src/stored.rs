@@ -1,34 +1,14 @@
-//! Files of stored state: saved priors and rock models.
+//! Writes files of stored state.
 
 use std::fs;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use dropstone::wire::{Format, MAGIC};
+use flight_sim_replay::stored::starts_with;
+pub use flight_sim_replay::stored::{is_stored, read};
 use tempfile::NamedTempFile;
-
-/// Reads a whole file of stored state.
-pub fn read(path: &Path) -> Result<Vec<u8>> {
-    /// Twice the flight computer's memory.
-    const BYTES_MAX: u64 = 32 << 20;
-    let read = || {
-        ensure!(fs::metadata(path)?.len() <= BYTES_MAX, "it is larger than {BYTES_MAX} bytes");
-        Ok(fs::read(path)?)
-    };
-    read().with_context(|| format!("cannot read {}", path.display()))
-}
-
-/// Whether a file starts as everything that dropstone stores does.
-pub fn is_stored(path: &Path) -> bool {
-    starts_with(path, &MAGIC)
-}
-
-fn starts_with(path: &Path, expected: &[u8]) -> bool {
-    let mut start = vec![0; expected.len()];
-    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == expected
-}
 
 /// A file that appears whole or not at all. It is opened before a long run, so that a bad path
 /// fails at once.

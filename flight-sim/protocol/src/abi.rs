@@ -67,6 +67,11 @@ unsafe extern "C" {
         second: *const u8,
         slot_bytes: usize,
     ) -> Status;
+    pub fn dropstone_begin_load_autoencoder(
+        engine: *mut Handle,
+        bytes: *const u8,
+        count: usize,
+    ) -> Status;
     pub fn dropstone_read_params(bytes: *const u8, count: usize, params: *mut Params) -> Status;
     pub fn dropstone_set_params(engine: *mut Handle, params: *const Params) -> Status;
     pub fn dropstone_pack_results(

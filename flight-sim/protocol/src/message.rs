@@ -138,8 +138,13 @@ requests! {
         /// Where it lies.
         bytes: Span,
     }
+    /// Loads an autoencoder from the buffer.
+    LoadAutoencoder = 15 {
+        /// Where it lies.
+        bytes: Span,
+    }
     /// Flips one bit of the arena, as radiation would.
-    Upset = 15 {
+    Upset = 16 {
         /// The bit, counted from the start of the arena.
         bit: u32,
         /// Zero for now, or after this many steps of the next job, which may end first.

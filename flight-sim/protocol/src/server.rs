@@ -76,6 +76,7 @@ impl Server {
             SavePrior(SavePrior { bytes }) => self.save_prior(bytes, meter),
             LoadPrior(LoadPrior { bytes }) => self.load_prior(bytes, meter),
             LoadRockModel(LoadRockModel { bytes }) => self.load_rock_model(bytes, meter),
+            LoadAutoencoder(LoadAutoencoder { bytes }) => self.load_autoencoder(bytes, meter),
             LoadParams(LoadParams { bytes }) => self.load_params(bytes, meter),
             PackResults(PackResults { bytes }) => self.pack_results(bytes, answer, meter),
             Upset(upset) => self.plan_upset(upset),
@@ -186,6 +187,14 @@ impl Server {
         let (start, count) = self.list(bytes)?;
         // SAFETY: the list lies in the buffer, and the library refuses a null engine.
         call(meter, || unsafe { abi::dropstone_load_rock_model(self.engine, start, count) })
+    }
+
+    fn load_autoencoder(&mut self, bytes: Span, meter: &mut impl Meter) -> Answer {
+        let (start, count) = self.list(bytes)?;
+        // SAFETY: the list lies in the buffer.
+        self.run(meter, |engine| unsafe {
+            abi::dropstone_begin_load_autoencoder(engine, start, count)
+        })
     }
 
     fn load_params(&mut self, bytes: Span, meter: &mut impl Meter) -> Answer {

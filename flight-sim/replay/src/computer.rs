@@ -182,6 +182,12 @@ impl Computer {
         self.run(&message::LoadRockModel { bytes })
     }
 
+    /// Replaces the autoencoder.
+    pub fn load_autoencoder(&mut self, model: &[u8]) -> Result<()> {
+        let bytes = self.upload(model, 1)?;
+        self.run(&message::LoadAutoencoder { bytes })
+    }
+
     /// Replaces the parameters with uplinked ones.
     pub fn load_params(&mut self, stored: &[u8]) -> Result<()> {
         let bytes = self.upload(stored, 1)?;

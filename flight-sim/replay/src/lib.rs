@@ -14,6 +14,7 @@ mod rank;
 mod record;
 mod setup;
 mod sols;
+pub mod stored;
 mod study;
 
 pub use clearance_map::clearance_map;

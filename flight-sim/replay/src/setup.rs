@@ -30,7 +30,10 @@ impl Setup {
     /// Starts an engine with the stored state loaded, and room for jobs of `input_bytes`.
     pub(crate) fn start(&self, params: &Params, input_bytes: usize) -> Result<Computer> {
         let saved_bytes = config::check(params)?.saved_prior_bytes();
-        let stored = [&self.prior, &self.rock_model].into_iter().flatten().map(Vec::len);
+        let autoencoder =
+            params.has_autoencoder().then(|| self.config.autoencoder()).transpose()?;
+        let stored =
+            [&self.prior, &self.rock_model, &autoencoder].into_iter().flatten().map(Vec::len);
         let largest =
             stored.chain(self.save_prior.then_some(saved_bytes)).fold(input_bytes, usize::max);
         let mut computer = Computer::start(self.bench, params, largest)?;
@@ -39,6 +42,11 @@ impl Setup {
         }
         if let Some(model) = &self.rock_model {
             computer.load_rock_model(model).context("cannot use the rock model")?;
+        }
+        if let Some(model) = &autoencoder {
+            computer
+                .load_autoencoder(model)
+                .with_context(|| format!("cannot use the model {}", self.config.model_name()))?;
         }
         computer.take_cost();
         Ok(computer)

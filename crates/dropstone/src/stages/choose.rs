@@ -38,7 +38,7 @@ pub(super) fn pick(may_overlap: bool, context: &mut Context) {
         let cues = strongest(part(memory.explanations.of(ranker), row * values, values));
         *choice = Choice { pick, cues };
         // A policy knows no ranker, so it calls the first one's picks novel even if they are not.
-        if params.rankers.get(ranker).is_some_and(|set| set.kind == RankerKind::Signature as u32) {
+        if params.rankers.get(ranker).is_some_and(|set| set.is(RankerKind::Signature)) {
             choice.pick.role = Role::Science as u32;
         }
     }

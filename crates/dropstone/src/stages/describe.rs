@@ -1,8 +1,8 @@
 //! Writes each target's row in every representation that a ranker reads.
 
-use dropstone_base::limits::{BANDS_MAX, CROP_PX, VALUE_MAX};
-use dropstone_base::{Carver, Frame, Point, Progress, Window};
-use dropstone_features::{PixelsCursor, ShapeCursor, StatsCursor, crop_window};
+use dropstone_base::limits::{BANDS_MAX, VALUE_MAX};
+use dropstone_base::{Carver, Crop, Frame, Point, Progress, Window};
+use dropstone_features::{PixelsCursor, ShapeCursor, StatsCursor, TextureCursor, crop_window};
 
 use super::{Context, TILE_SIDE_PX, brighten};
 use crate::error::{Cause, Error};
@@ -16,12 +16,21 @@ const GIVEN_VALUES_PER_UNIT: usize = 16 * 1024;
 /// The scratch in which targets are described.
 pub(crate) struct Workbench<'s> {
     pub features: dropstone_features::Scratch<'s>,
+    /// The resized bands that `spectral` reads, unless they are a row of `pixels` anyway.
+    crop: &'s mut [u8],
+    spectral: Option<dropstone_spectral::Scratch<'s>>,
 }
 
 impl<'s> Workbench<'s> {
     pub fn carve(plan: &Plan, from: &mut Carver<'s>) -> Option<Self> {
-        let features = dropstone_features::Scratch::carve(plan.limits().width_max_px, from);
-        Some(Self { features: features? })
+        let (limits, is_spectral) = (plan.limits(), plan.uses(Features::Spectral));
+        let features = dropstone_features::Scratch::carve(limits.width_max_px, from);
+        let has_crop = is_spectral && !plan.uses(Features::Pixels);
+        let crop =
+            from.take(if has_crop { limits.layout(Features::Pixels).row_bytes() } else { 0 });
+        let spectral =
+            if is_spectral { dropstone_spectral::Scratch::carve(limits.bands, from) } else { None };
+        Some(Self { features: features?, crop, spectral })
     }
 
     pub fn of(plan: &Plan, scratch: &'s mut [u8]) -> Result<Self, Error> {
@@ -44,7 +53,9 @@ pub(crate) struct Describe {
 enum Cursor {
     Shape(ShapeCursor),
     Stats(StatsCursor),
+    Texture(TextureCursor),
     Pixels { band: u32, cursor: PixelsCursor },
+    Spectral(dropstone_spectral::Cursor),
 }
 
 /// One target.
@@ -100,8 +111,20 @@ impl Describe {
         };
         let mut bench = Workbench::of(plan, memory.scratch)?;
         let mut cursor = self.cursor.or_else(|| Cursor::after(None, plan)).ok_or(Cause::Damaged)?;
-        let row = self.row(cursor.features(), plan, state, &mut memory.rows);
-        let is_done = cursor.advance(&subject, &mut bench, row).is_done();
+        let at = state.first_row as usize + self.item;
+        let rows = Features::ALL.into_iter().zip(&mut memory.rows).map(|(features, storage)| {
+            (features, part(storage, at * plan.row_bytes(features), plan.row_bytes(features)))
+        });
+        let (mut row, mut crop) = (&mut [][..], core::mem::take(&mut bench.crop));
+        for (features, bytes) in rows.filter(|(_, bytes)| !bytes.is_empty()) {
+            if features == Features::Pixels {
+                crop = bytes;
+            } else if features == cursor.features() {
+                row = bytes;
+            }
+        }
+        let is_done =
+            cursor.advance(&subject, &mut bench, crop.as_chunks_mut().0, words(row)).is_done();
         self.cursor = if is_done { Cursor::after(Some(cursor), plan) } else { Some(cursor) };
         if self.cursor.is_none() {
             let samples = subject.colour.band_px() * subject.colour.bands() as usize;
@@ -109,17 +132,6 @@ impl Describe {
                 (self.item + 1, self.sample_start.saturating_add(samples));
         }
         Ok(Progress::Pending)
-    }
-
-    fn row<'r>(
-        &self,
-        features: Features,
-        plan: &Plan,
-        state: &crate::engine::JobState,
-        rows: &'r mut [&mut [u8]; crate::FEATURES_COUNT],
-    ) -> &'r mut [u8] {
-        let row_bytes = plan.row_bytes(features);
-        part(rows[features as usize], (state.first_row as usize + self.item) * row_bytes, row_bytes)
     }
 
     fn copy_given(&mut self, given: &[i32], rows: &mut [i32]) -> Progress {
@@ -133,22 +145,23 @@ impl Describe {
 }
 
 impl Cursor {
-    /// The first cursor after `done` whose result a ranker reads.
+    /// The first cursor after `done` whose result is needed.
     fn after(mut done: Option<Self>, plan: &Plan) -> Option<Self> {
         let pixels = |band| Self::Pixels { band, cursor: PixelsCursor::default() };
+        let bands = plan.limits().bands.min(BANDS_MAX);
         loop {
             let next = match done {
                 None => Self::Shape(ShapeCursor::default()),
                 Some(Self::Shape(_)) => Self::Stats(StatsCursor::default()),
-                Some(Self::Stats(_)) => pixels(0),
-                Some(Self::Pixels { band, .. })
-                    if band + 1 < plan.limits().bands.min(BANDS_MAX) =>
-                {
-                    pixels(band + 1)
-                }
-                Some(Self::Pixels { .. }) => return None,
+                Some(Self::Stats(_)) => Self::Texture(TextureCursor::default()),
+                Some(Self::Texture(_)) => pixels(0),
+                Some(Self::Pixels { band, .. }) if band + 1 < bands => pixels(band + 1),
+                Some(Self::Pixels { .. }) => Self::Spectral(Default::default()),
+                Some(Self::Spectral(_)) => return None,
             };
-            if plan.uses(next.features()) {
+            let feeds_spectral =
+                matches!(next, Self::Pixels { .. }) && plan.uses(Features::Spectral);
+            if plan.uses(next.features()) || feeds_spectral {
                 return Some(next);
             }
             done = Some(next);
@@ -159,21 +172,33 @@ impl Cursor {
         match self {
             Self::Shape(_) => Features::Shape,
             Self::Stats(_) => Features::Stats,
+            Self::Texture(_) => Features::Texture,
             Self::Pixels { .. } => Features::Pixels,
+            Self::Spectral(_) => Features::Spectral,
         }
     }
 
-    fn advance(&mut self, subject: &Subject, bench: &mut Workbench, row: &mut [u8]) -> Progress {
+    fn advance(
+        &mut self,
+        subject: &Subject,
+        bench: &mut Workbench,
+        resized: &mut [Crop],
+        values: &mut [i32],
+    ) -> Progress {
         let (Subject { colour, grey, crop, outline }, scratch) = (subject, &mut bench.features);
         match self {
-            Self::Shape(cursor) => cursor.advance(grey, outline, scratch, words(row)),
-            Self::Stats(cursor) => cursor.advance(grey, *crop, scratch, words(row)),
+            Self::Shape(cursor) => cursor.advance(grey, outline, scratch, values),
+            Self::Stats(cursor) => cursor.advance(grey, *crop, scratch, values),
+            Self::Texture(cursor) => cursor.advance(grey, *crop, outline, scratch, values),
             Self::Pixels { band, cursor } => {
-                match row.as_chunks_mut::<CROP_PX>().0.get_mut(*band as usize) {
-                    Some(resized) => cursor.advance(&colour.band(*band), *crop, scratch, resized),
-                    None => Progress::Done,
-                }
+                resized.get_mut(*band as usize).map_or(Progress::Done, |resized| {
+                    cursor.advance(&colour.band(*band), *crop, scratch, resized)
+                })
             }
+            Self::Spectral(cursor) => bench
+                .spectral
+                .as_mut()
+                .map_or(Progress::Done, |scratch| cursor.advance(resized, scratch, values)),
         }
     }
 }

@@ -6,6 +6,7 @@ use zerocopy::IntoBytes;
 
 use super::Context;
 use super::store::Save;
+use super::uplink::Uplink;
 use crate::calibration::Scorer;
 use crate::error::{Cause, Error};
 use crate::guard::{Guarded, Seal};
@@ -18,6 +19,7 @@ pub(super) fn finish(job: &mut Job, context: &mut Context) -> Result<Progress, E
     match job {
         Job::Frame { frame, info, .. } => clear_picks_again(frame, &info.view, context)?,
         Job::SavePrior(_) | Job::SaveToSlots(_) => Save::finish(job, context)?,
+        Job::LoadAutoencoder(bytes) => Uplink::finish(bytes, context)?,
         _ => {}
     }
     let (plan, ledger, summary) = (context.plan, &*context.ledger, &mut context.state.summary);

@@ -14,6 +14,7 @@ mod scan;
 mod store;
 mod sweep;
 mod tiles;
+mod uplink;
 
 use dropstone_base::Progress;
 use dropstone_geometry::ZoneCursor;
@@ -107,6 +108,7 @@ pub(crate) enum Work {
     Survey(store::Survey),
     Save(Save),
     Load(store::Load),
+    Uplink(uplink::Uplink),
     Finish,
 }
 
@@ -146,7 +148,7 @@ impl Work {
             Self::Judge(_) => Stage::Judge,
             Self::Choose => Stage::Pick,
             Self::Commit(_) => Stage::Commit,
-            Self::Survey(_) | Self::Save(_) | Self::Load(_) => Stage::Store,
+            Self::Survey(_) | Self::Save(_) | Self::Load(_) | Self::Uplink(_) => Stage::Store,
         }
     }
 
@@ -181,6 +183,7 @@ impl Work {
             (Self::Survey(survey), job) => survey.advance(job, context),
             (Self::Save(save), job) => save.advance(job, context),
             (Self::Load(load), job) => load.advance(job, context),
+            (Self::Uplink(uplink), Job::LoadAutoencoder(bytes)) => uplink.advance(bytes, context),
             (Self::Finish, job) => finish::finish(job, context),
             _ => Err(Cause::JobChanged.into()),
         }
@@ -215,7 +218,7 @@ impl Work {
                 Self::Save(Save::Start { sequence: survey.next_sequence() })
             }
             Self::Survey(_) => Self::Load(Default::default()),
-            Self::Choose | Self::Commit(_) | Self::Save(_) | Self::Load(_) => {
+            Self::Choose | Self::Commit(_) | Self::Save(_) | Self::Load(_) | Self::Uplink(_) => {
                 Self::Sweep(Sweep::of(Pass::Seal))
             }
             Self::Sweep(Sweep { pass: Pass::Seal, .. }) => Self::Sweep(Sweep::of(Pass::CheckAfter)),
@@ -232,6 +235,7 @@ impl Work {
             Job::Commit => Self::Commit(Build::default()),
             Job::SavePrior(_) => Self::Save(Save::Start { sequence: 0 }),
             Job::LoadPrior(_) => Self::Load(Default::default()),
+            Job::LoadAutoencoder(_) => Self::Uplink(Default::default()),
             Job::SaveToSlots(_) | Job::LoadFromSlots(_) => Self::Survey(Default::default()),
         }
     }

@@ -8,6 +8,7 @@ use super::{Context, Stage};
 use crate::error::{Cause, Error};
 use crate::ledger::Ledger;
 use crate::memory::part;
+use crate::pairing::RankerKind;
 use crate::prior::{Slot, Tally};
 use crate::rankers::{self, Visit};
 
@@ -53,6 +54,14 @@ impl Rank {
         let mut slot = Slot::of(plan, if stands_in { spare } else { active });
         let prior = slot.record(plan, features).ok_or(Cause::Damaged)?;
         let model_start = *plan.sizes.fitted_starts.get(self.ranker).ok_or(Cause::Damaged)?;
+        let is_autoencoder =
+            plan.params.rankers.get(self.ranker).is_some_and(|set| set.is(RankerKind::Autoencoder));
+        let lasting = if is_autoencoder {
+            &mut *memory.error_maps
+        } else {
+            memory.fitted.get_mut(model_start..).unwrap_or_default()
+        };
+        let network = part(memory.autoencoder, 0, context.ledger.autoencoder_bytes as usize);
         let batch =
             context.state.batch(plan.limits().layout(features), memory.rows[features as usize]);
         let unit = Unit {
@@ -60,12 +69,15 @@ impl Rank {
             rows_max: plan.limits().targets_max,
             prior: &prior,
             batch,
-            model: Carver::new(memory.fitted.get_mut(model_start..).unwrap_or_default()),
+            model: Carver::new(lasting),
             scratch: Carver::new(memory.scratch),
             scores: part(memory.scores, 0, batch.rows()),
             explanations: memory.explanations.of(self.ranker),
         };
-        if !rankers::visit(plan.params, self.ranker, unit)?.ok_or(Cause::Damaged)?.is_done() {
+        if !rankers::visit(plan.params, self.ranker, network, unit)?
+            .ok_or(Cause::Damaged)?
+            .is_done()
+        {
             return Ok(Progress::Pending);
         }
         self.phase = match self.phase {

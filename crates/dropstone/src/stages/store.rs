@@ -19,7 +19,7 @@ const BYTES_PER_UNIT: usize = 16 * 1024;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Unseal {
     summed_bytes: usize,
-    checksum: Checksum,
+    pub checksum: Checksum,
 }
 
 impl Unseal {

@@ -1,19 +1,29 @@
 //! The configuration file, and the flight parameters that follow from it and from the input.
 
+mod limits;
+mod names;
+mod ranker;
 mod safety;
 mod signature;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use dropstone::pick::{
-    POLICY_NOVELTY, POLICY_OVERRIDE, POLICY_SCIENCE_AND_NOVELTY, POLICY_TWO_RANKERS,
-};
-use dropstone::{Cause, Features, Params, Plan, RANKERS_MAX, RankerKind, RankerParams};
-use serde::{Deserialize, Deserializer};
+use anyhow::{Context, Result, anyhow, ensure};
+use dropstone::autoencoder::Model;
+use dropstone::pick::{POLICY_OVERRIDE, POLICY_SCIENCE_AND_NOVELTY, POLICY_TWO_RANKERS};
+use dropstone::wire::{Envelope, Format};
+use dropstone::{Features, Params, Plan, RANKERS_MAX, RankerKind};
+use serde::{Deserialize, Serialize};
 
+pub use self::limits::LimitsConfig;
+pub use self::names::{MEASURES, POLICIES, feature_names, pairing_name, ranker_names};
+pub use self::ranker::RankerConfig;
 pub(crate) use self::safety::SafetyConfig;
 use self::signature::SignatureConfig;
+use crate::convert::{from_fixed, to_fixed};
+use crate::stored;
+
+const USUAL_MODEL: &str = "mastcam-small";
 
 /// What a run ranks, which settles the default pairing and the representations that exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,18 +32,26 @@ pub enum Input {
     Outlines,
     /// Crops, or frames whose targets are only boxes.
     Crops,
+    /// Tiles, cut from strips or ready made.
+    Tiles,
     /// Rows of a table.
     Table,
 }
 
 /// Everything that can be set. What is left out takes the flight code's default.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     /// Seeds the prior's samples and every ranker that has no seed of its own.
     pub seed: u32,
     /// A target is rare if at most one in this many scores as high.
     pub rare_one_in: Option<u32>,
+    /// The same for a scanned frame.
+    pub frame_rare_one_in: Option<u32>,
+    /// See [`Params::prior_for_any_ranker`].
+    pub prior_for_any_ranker: Option<bool>,
+    /// The autoencoder's model: a built-in name or a file.
+    pub model: Option<String>,
     /// The sizes that memory is planned for.
     pub limits: LimitsConfig,
     /// The rankers; the first gives each target's score and rank.
@@ -46,46 +64,22 @@ pub struct Config {
     pub(crate) safety: SafetyConfig,
 }
 
-/// See [`dropstone::Limits`].
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[expect(missing_docs, reason = "the fields are those of the flight struct")]
-pub struct LimitsConfig {
-    pub width_max_px: Option<u32>,
-    pub height_max_px: Option<u32>,
-    pub targets_max: Option<u32>,
-    pub sol_targets_max: Option<u32>,
-}
-
-/// See [`RankerParams`].
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[expect(missing_docs, reason = "the fields are those of the flight struct")]
-pub struct RankerConfig {
-    #[serde(deserialize_with = "kind")]
-    pub kind: Option<RankerKind>,
-    #[serde(deserialize_with = "features")]
-    pub features: Option<Features>,
-    pub k: Option<u32>,
-    pub trees: Option<u32>,
-    pub tree_rows: Option<u32>,
-    pub inner_px: Option<u32>,
-    pub outer_px: Option<u32>,
-    pub seed: Option<u32>,
-}
-
 /// How ranks become picks.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct PicksConfig {
     /// One of [`POLICIES`].
-    #[serde(deserialize_with = "policy")]
+    #[serde(with = "names::policy")]
     pub policy: Option<u32>,
     /// How many picks the `novelty` policy makes.
     pub count: Option<u32>,
+    /// The place of the novelty ranker, from 0.
+    pub first: Option<u32>,
+    /// The place of the science ranker, or of the other novelty ranker.
+    pub second: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 struct SegmentConfig {
     area_min_px: Option<u32>,
@@ -93,62 +87,64 @@ struct SegmentConfig {
     confidence_min_q4: Option<u32>,
 }
 
-/// The pick policies by name.
-pub const POLICIES: [(&str, u32); 4] = [
-    ("novelty", POLICY_NOVELTY),
-    ("science-and-novelty", POLICY_SCIENCE_AND_NOVELTY),
-    ("two-rankers", POLICY_TWO_RANKERS),
-    ("override", POLICY_OVERRIDE),
-];
-
-/// The kinds of ranker by name.
-pub fn ranker_names() -> impl Iterator<Item = (&'static str, RankerKind)> + Clone {
-    RankerKind::ALL.into_iter().map(|kind| (kind.name(), kind))
-}
-
-/// The representations that can be asked for, by name.
-pub fn feature_names() -> impl Iterator<Item = (&'static str, Features)> + Clone {
-    [Features::Shape, Features::Stats, Features::Pixels].into_iter().map(|each| (each.name(), each))
-}
-
-/// Such as `iforest on shape`.
-pub fn pairing_name(ranker: &RankerParams) -> String {
-    let kind = RankerKind::from_code(ranker.kind).map_or("unknown", RankerKind::name);
-    match Features::from_code(ranker.features) {
-        Some(Features::Given) | None => kind.into(),
-        Some(features) => format!("{kind} on {}", features.name()),
-    }
-}
-
-fn kind<'de, D: Deserializer<'de>>(from: D) -> Result<Option<RankerKind>, D::Error> {
-    named(from, ranker_names())
-}
-
-fn features<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Features>, D::Error> {
-    named(from, feature_names())
-}
-
-fn policy<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
-    named(from, POLICIES.into_iter())
-}
-
-fn named<'de, D: Deserializer<'de>, T>(
-    from: D,
-    choices: impl Iterator<Item = (&'static str, T)> + Clone,
-) -> Result<Option<T>, D::Error> {
-    let given = String::deserialize(from)?;
-    let found = choices.clone().find(|(name, _)| name.eq_ignore_ascii_case(given.trim()));
-    found.map(|(_, choice)| Some(choice)).ok_or_else(|| {
-        let names: Vec<_> = choices.map(|(name, _)| name).collect();
-        serde::de::Error::custom(format!("{given:?} is not one of {}", names.join(", ")))
-    })
-}
-
 impl Config {
-    /// Reads a TOML file.
+    /// Reads a TOML file, or parameters in their uplink bytes.
     pub fn read(path: &Path) -> Result<Self> {
-        let parse = || Ok::<_, anyhow::Error>(toml::from_str(&std::fs::read_to_string(path)?)?);
-        parse().with_context(|| format!("cannot use the configuration {}", path.display()))
+        let read = || {
+            if stored::is_stored(path) {
+                return Self::of(&Params::from_stored(&stored::read(path)?)?);
+            }
+            let mut config: Self = flight_sim_formats::read_toml(path)?;
+            // A model's file is named from the configuration's folder.
+            if let Some(name) = config.model.as_mut().filter(|name| built_in(name).is_none()) {
+                *name = path.with_file_name("").join(&*name).display().to_string();
+            }
+            Ok(config)
+        };
+        read().with_context(|| format!("cannot use the configuration {}", path.display()))
+    }
+
+    /// The configuration that gives `params`.
+    pub fn of(params: &Params) -> Result<Self> {
+        check(params)?;
+        let (seed, segment, policy) = (params.prior_seed, params.segment, params.policy);
+        Ok(Self {
+            seed,
+            rare_one_in: Some(params.rare_one_in),
+            frame_rare_one_in: Some(params.frame_rare_one_in),
+            prior_for_any_ranker: Some(params.prior_for_any_ranker != 0),
+            model: None,
+            limits: LimitsConfig::of(&params.limits),
+            rankers: params
+                .active_rankers()
+                .iter()
+                .filter_map(|it| RankerConfig::of(it, seed))
+                .collect(),
+            picks: PicksConfig {
+                policy: Some(policy.kind),
+                count: Some(policy.count),
+                first: Some(policy.first),
+                second: Some(policy.second),
+            },
+            segment: SegmentConfig {
+                area_min_px: Some(segment.area_min_px),
+                sheet_area_px: Some(segment.sheet_area_px),
+                confidence_min_q4: Some(segment.confidence_min_q4),
+            },
+            signature: SignatureConfig::of(&params.signature),
+            safety: SafetyConfig::of(&params.safety),
+        })
+    }
+
+    /// The name of the autoencoder's model.
+    pub fn model_name(&self) -> &str {
+        self.model.as_deref().unwrap_or(USUAL_MODEL)
+    }
+
+    /// That model's stored bytes.
+    pub fn autoencoder(&self) -> Result<Vec<u8>> {
+        let name = self.model_name();
+        built_in(name).map_or_else(|| stored::read(Path::new(name)), |bytes| Ok(bytes.into()))
     }
 
     /// A pairing, with the settings that are configured for it or else for its kind.
@@ -162,15 +158,32 @@ impl Config {
         RankerConfig { kind: Some(kind), features: features.or(settings.features), ..settings }
     }
 
-    /// The flight parameters for this kind of input, not yet checked.
+    /// The checked parameters for the input that the limits and the rankers themselves call for.
+    pub fn flight_params(&self) -> Result<Params> {
+        let input = match self.limits.takes_frames {
+            _ if self.rankers.iter().any(|it| it.features == Some(Features::Given)) => Input::Table,
+            Some(false) => Input::Tiles,
+            _ => Input::Outlines,
+        };
+        let params = self.params_with_bands(input, self.limits.bands.unwrap_or(1))?;
+        check(&params)?;
+        Ok(params)
+    }
+
+    /// The flight parameters for this kind of grey input, not yet checked.
     pub fn params(&self, input: Input) -> Result<Params> {
+        self.params_with_bands(input, 1)
+    }
+
+    /// The same for input of any number of bands.
+    pub fn params_with_bands(&self, input: Input, bands: u32) -> Result<Params> {
         let mut params = Params { prior_seed: self.seed, ..Params::default() };
-        let limits = &mut params.limits;
-        set(&mut limits.width_max_px, self.limits.width_max_px);
-        set(&mut limits.height_max_px, self.limits.height_max_px);
-        set(&mut limits.targets_max, self.limits.targets_max);
-        set(&mut limits.sol_targets_max, self.limits.sol_targets_max);
+        params.limits.takes_frames = matches!(input, Input::Outlines | Input::Crops).into();
+        self.limits.apply(&mut params.limits);
+        params.limits.bands = bands;
         set(&mut params.rare_one_in, self.rare_one_in);
+        set(&mut params.frame_rare_one_in, self.frame_rare_one_in);
+        set(&mut params.prior_for_any_ranker, self.prior_for_any_ranker.map(u32::from));
         set(&mut params.segment.area_min_px, self.segment.area_min_px);
         set(&mut params.segment.sheet_area_px, self.segment.sheet_area_px);
         set(&mut params.segment.confidence_min_q4, self.segment.confidence_min_q4);
@@ -211,48 +224,37 @@ impl Config {
         );
         params.ranker_count = rankers.len() as u32;
         for (place, ranker) in params.rankers.iter_mut().zip(&rankers) {
-            *place = ranker.params(input, self.seed)?;
+            *place = ranker.params(input, bands, self.seed)?;
+        }
+        set(&mut params.policy.first, self.picks.first);
+        set(&mut params.policy.second, self.picks.second);
+        if params.has_autoencoder() {
+            self.fit_autoencoder(&mut params)
+                .with_context(|| format!("cannot use the model {}", self.model_name()))?;
         }
         Ok(params)
     }
-}
 
-impl RankerConfig {
-    fn params(&self, input: Input, seed: u32) -> Result<RankerParams> {
-        let features = match (input, self.features, self.kind) {
-            (Input::Table, Some(asked), _) => {
-                bail!(
-                    "a table brings its own values, so {} cannot be computed from it",
-                    asked.name()
-                )
-            }
-            (Input::Table, None, _) => Features::Given,
-            (Input::Crops, Some(Features::Shape), _)
-            | (Input::Crops, None, Some(RankerKind::Signature)) => {
-                bail!(dropstone::Error::from(Cause::BoxHasNoShape))
-            }
-            (_, Some(asked), _) => asked,
-            (_, None, Some(RankerKind::Lrx)) => Features::Pixels,
-            (Input::Outlines, None, _) => Features::Shape,
-            (Input::Crops, None, Some(RankerKind::Rx | RankerKind::Random)) => Features::Stats,
-            (Input::Crops, None, _) => Features::Pixels,
-        };
-        // On pixels the first paper's forest is its worst ranker; on shape, its best.
-        let usual =
-            if features == Features::Pixels { RankerKind::Pca } else { RankerKind::Iforest };
-        let mut ranker = RankerParams::new(self.kind.unwrap_or(usual), features);
-        ranker.seed = self.seed.unwrap_or(seed);
-        set(&mut ranker.k, self.k);
-        set(&mut ranker.trees, self.trees);
-        set(&mut ranker.tree_rows, self.tree_rows);
-        set(&mut ranker.inner_px, self.inner_px);
-        set(&mut ranker.outer_px, self.outer_px);
-        Ok(ranker)
+    /// Plans just the memory that the model needs, unless the limits are configured.
+    fn fit_autoencoder(&self, params: &mut Params) -> Result<()> {
+        let bytes = self.autoencoder()?;
+        let contents =
+            Envelope::open(Format::AUTOENCODER, &bytes).map_err(dropstone::Error::from)?.contents;
+        let (model, limits) = (Model::new(contents)?, &mut params.limits);
+        limits.autoencoder_bytes_max =
+            self.limits.autoencoder_bytes_max.unwrap_or(contents.len() as u32);
+        limits.autoencoder_scratch_bytes =
+            self.limits.autoencoder_scratch_bytes.unwrap_or(model.scratch_bytes());
+        Ok(())
     }
 }
 
+fn built_in(_name: &str) -> Option<&'static [u8]> {
+    None
+}
+
 /// Checks parameters as the flight code will, and names the pairing that it refuses.
-pub(crate) fn check(params: &Params) -> Result<Plan<'_>> {
+pub fn check(params: &Params) -> Result<Plan<'_>> {
     Plan::new(params).map_err(|error| match params.rankers.get(error.subject as usize) {
         Some(ranker) if error.cause.is_about_a_ranker() => {
             anyhow!("{} cannot run: {error}", pairing_name(ranker))
@@ -265,4 +267,12 @@ fn set<T>(place: &mut T, value: Option<T>) {
     if let Some(value) = value {
         *place = value;
     }
+}
+
+/// The number of `unit`s with the fewest decimals that gives this fixed-point value back.
+fn briefly(fixed: i32, fraction_bits: u32, unit: f64) -> f64 {
+    let exact = from_fixed(fixed, fraction_bits) / unit;
+    let mut rounded =
+        (0..12).map(|decimals| (exact * 10f64.powi(decimals)).round() / 10f64.powi(decimals));
+    rounded.find(|x| to_fixed(x * unit, fraction_bits) == fixed).unwrap_or(exact)
 }

@@ -7,15 +7,15 @@ use dropstone::SHAPE_COLUMNS;
 use dropstone::signature::{
     SIGNATURE_PREFER_HIGH, SIGNATURE_PREFER_LOW, SIGNATURE_PREFER_NEAR, SignatureParams,
 };
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::set;
+use super::{briefly, set};
 use crate::convert::to_fixed;
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub(super) struct SignatureConfig(BTreeMap<String, Term>);
 
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 struct Term {
     weight: Option<u32>,
@@ -26,7 +26,7 @@ struct Term {
     max: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[repr(u32)]
 enum Prefer {
@@ -36,6 +36,26 @@ enum Prefer {
 }
 
 impl SignatureConfig {
+    /// Names only the values whose terms differ from the default ones.
+    pub fn of(signature: &SignatureParams) -> Self {
+        let terms = SHAPE_COLUMNS.iter().zip(signature.terms).zip(SignatureParams::default().terms);
+        let changed =
+            terms.filter(|((_, term), usual)| term != usual).map(|((column, term), usual)| {
+                let number = |bits: i32| briefly(bits, column.fraction_bits, 1.0);
+                let choices = [Prefer::High, Prefer::Low, Prefer::Near];
+                let set_to = Term {
+                    weight: Some(term.weight),
+                    prefer: choices.into_iter().find(|&choice| choice as u32 == term.prefer),
+                    pivot: Some(number(term.pivot)),
+                    span: Some(number(term.span.try_into().unwrap_or(i32::MAX))),
+                    min: (term.min != usual.min).then(|| number(term.min)),
+                    max: (term.max != usual.max).then(|| number(term.max)),
+                };
+                (column.name.into(), set_to)
+            });
+        Self(changed.collect())
+    }
+
     /// Changes only what is set, so that a filter can be added to the default preference.
     pub fn apply(&self, signature: &mut SignatureParams) -> Result<()> {
         for (name, set_to) in &self.0 {

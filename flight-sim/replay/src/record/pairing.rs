@@ -31,15 +31,21 @@ pub struct Pairing {
 impl Pairing {
     /// The pairings of checked parameters. `table_columns` names the values of given vectors.
     pub(crate) fn all_of(params: &Params, table_columns: &[String]) -> Vec<Self> {
-        params.active_rankers().iter().map(|ranker| Self::of(ranker, table_columns)).collect()
+        params
+            .active_rankers()
+            .iter()
+            .map(|ranker| Self::of(ranker, params.limits.bands, table_columns))
+            .collect()
     }
 
-    fn of(ranker: &RankerParams, table_columns: &[String]) -> Self {
+    fn of(ranker: &RankerParams, bands: u32, table_columns: &[String]) -> Self {
         let kind = RankerKind::from_code(ranker.kind).expect("the parameters were checked");
         let features = Features::from_code(ranker.features).expect("the parameters were checked");
         let columns = match features {
             Features::Shape => &SHAPE_COLUMNS[..],
             Features::Stats => &STATS_COLUMNS[..],
+            Features::Texture => &dropstone::TEXTURE_COLUMNS[..],
+            Features::Spectral => dropstone::spectral_columns(bands),
             _ => &[],
         };
         let block = |at| format!("block_{}_{}", at / EXPLAINED_SIDE, at % EXPLAINED_SIDE);
