@@ -1,0 +1,3 @@
+//! The flight kernel against the plain loop, and the quantizer against the float original.
+
+mod kernel;
