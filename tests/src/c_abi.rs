@@ -148,6 +148,15 @@ fn bad_pointers_lengths_and_call_orders_are_refused() {
         );
         assert_eq!(cause(dropstone_step(engine, 1, &mut report)), Some(Cause::NoJob));
 
+        let (slot, inside) = (&mut [0u8; 64], arena.add(bytes - 8));
+        let overlaps = [
+            dropstone_begin_frame(engine, &Samples { start: inside, ..good }, 8, 8, &info, null()),
+            dropstone_begin_save_prior(engine, inside.cast(), 8),
+            dropstone_begin_save_to_slots(engine, &mut slot[0], &mut slot[31], 32),
+            dropstone_step(engine, 1, inside.cast()),
+        ];
+        assert_eq!(overlaps.map(cause), [Some(Cause::Overlap); 4]);
+
         assert_eq!(begin(good, &info), None);
         assert_eq!(cause(dropstone_begin_commit(engine)), Some(Cause::Busy));
         assert_eq!(cause(dropstone_abort(engine)), None);

@@ -1,66 +1,10 @@
-//! The engine through its Rust interface: call order, aborts, commits and stored priors.
+//! The engine through its Rust interface: call order, aborts and commits.
 
-use dropstone::{
-    Cause, Engine, Features, FrameInfo, Job, Params, Plan, Purpose, RankerKind, RankerParams,
-    Stage, Stamp, Summary, Verdict, wire,
-};
-use flight_sim_formats::Frame;
+use dropstone::{Cause, Engine, Features, Job, Plan, Purpose, RankerKind, Stage};
 use zerocopy::IntoBytes;
 
+use crate::engines::*;
 use crate::support::synthetic;
-
-const SIDE_PX: u32 = 384;
-
-fn params(rankers: &[(RankerKind, Features)]) -> Params {
-    let mut params = Params { ranker_count: rankers.len() as u32, ..Params::default() };
-    (params.limits.width_max_px, params.limits.height_max_px) = (SIDE_PX, SIDE_PX);
-    params.limits.sol_targets_max = 200;
-    for (place, &(kind, features)) in params.rankers.iter_mut().zip(rankers) {
-        *place = RankerParams::new(kind, features);
-    }
-    params
-}
-
-fn forest() -> Params {
-    params(&[(RankerKind::Iforest, Features::Shape)])
-}
-
-fn engine_filled(params: &Params, fill: u64) -> Engine<'static> {
-    let arena = vec![fill; Engine::required_bytes(params).unwrap() / 8].leak();
-    Engine::init(params, arena.as_mut_bytes()).unwrap()
-}
-
-fn engine(params: &Params) -> Engine<'static> {
-    engine_filled(params, 0x0123_4567_89AB_CDEF)
-}
-
-fn info(sol: u32) -> FrameInfo {
-    FrameInfo { stamp: Stamp { sol, ..Stamp::default() }, ..FrameInfo::default() }
-}
-
-fn rank(engine: &mut Engine, frame: &Frame, sol: u32) -> (Summary, Vec<Verdict>) {
-    engine
-        .run(&mut Job::Frame { frame: frame.as_flight(), info: &info(sol), outlines: None })
-        .unwrap();
-    let verdicts = engine.ranking(0).unwrap().verdicts.to_vec();
-    assert!(!verdicts.is_empty(), "the scene has rocks");
-    (*engine.results().unwrap().summary, verdicts)
-}
-
-fn take_in(engine: &mut Engine, frame: &Frame, sol: u32) {
-    rank(engine, frame, sol);
-    engine.run(&mut Job::Commit).unwrap();
-}
-
-fn saved(engine: &mut Engine) -> Vec<u8> {
-    let mut bytes = vec![0; engine.plan().unwrap().saved_prior_bytes()];
-    engine.run(&mut Job::SavePrior(&mut bytes)).unwrap();
-    bytes
-}
-
-fn cause<T>(outcome: Result<T, dropstone::Error>) -> Option<Cause> {
-    outcome.err().map(|error| error.cause)
-}
 
 #[test]
 fn calls_out_of_order_are_refused() {
@@ -161,6 +105,9 @@ fn an_abort_at_any_step_loses_nothing() {
         abort_everywhere(&mut troubled, &mut Job::Commit, 1);
     }
     abort_everywhere(&mut troubled, &mut Job::LoadPrior(&saved(&mut calm)), 1);
+    let [mut first, mut second] = [(); 2].map(|()| saved(&mut calm));
+    abort_everywhere(&mut troubled, &mut Job::SaveToSlots([&mut first, &mut second]), 1);
+    abort_everywhere(&mut troubled, &mut Job::LoadFromSlots([&first, &second]), 1);
     assert!(saved(&mut troubled) == saved(&mut calm));
     assert_eq!(rank(&mut troubled, &frames[2], 3), rank(&mut calm, &frames[2], 3));
 }
@@ -210,66 +157,4 @@ fn rows_that_overflow_the_sol_are_counted() {
     assert_eq!(counts, [(100, 0), (50, 50), (0, 100)]);
     engine.run(&mut Job::Commit).unwrap();
     assert_eq!(engine.results().unwrap().summary.prior.targets, 150);
-}
-
-#[test]
-fn a_saved_prior_carries_on_exactly_and_outlasts_a_change_of_ranker() {
-    let (mut whole, frames) = (engine(&forest()), synthetic(6, 2, SIDE_PX));
-    take_in(&mut whole, &frames[0], 1);
-    let bytes = saved(&mut whole);
-    let mut resumed = engine(&forest());
-    resumed.run(&mut Job::LoadPrior(&bytes)).unwrap();
-    assert_eq!(rank(&mut resumed, &frames[1], 2), rank(&mut whole, &frames[1], 2));
-
-    let rx = params(&[(RankerKind::Rx, Features::Shape)]);
-    let (mut always_rx, mut now_rx) = (engine(&rx), engine(&rx));
-    take_in(&mut always_rx, &frames[0], 1);
-    now_rx.run(&mut Job::LoadPrior(&bytes)).unwrap();
-    assert_eq!(rank(&mut now_rx, &frames[1], 2), rank(&mut always_rx, &frames[1], 2));
-}
-
-#[test]
-fn a_damaged_or_foreign_prior_is_refused_and_changes_nothing() {
-    let mut engine = engine(&forest());
-    take_in(&mut engine, &synthetic(7, 1, SIDE_PX)[0], 1);
-    let good = saved(&mut engine);
-    let mut flipped = good.clone();
-    flipped[good.len() / 2] ^= 4;
-    let on_stats = saved(&mut self::engine(&params(&[(RankerKind::Rx, Features::Stats)])));
-    for (bytes, why) in [
-        (&flipped[..], Cause::Checksum),
-        (&good[..good.len() - 1], Cause::Truncated),
-        (&b"sol,id\n1343,45\n1343,52\n"[..], Cause::NotAnEnvelope),
-        (&on_stats[..], Cause::PriorFeatures),
-    ] {
-        assert_eq!(cause(engine.run(&mut Job::LoadPrior(bytes))), Some(why));
-        assert!(saved(&mut engine) == good);
-    }
-}
-
-#[test]
-fn an_uplinked_rock_model_replaces_the_built_in_one_only_if_it_is_whole() {
-    let (mut engine, frame) = (engine(&forest()), &synthetic(8, 1, SIDE_PX)[0]);
-    let mut rocks_after = |model: &[u8]| {
-        let outcome = cause(engine.load_rock_model(model));
-        engine
-            .run(&mut Job::Frame { frame: frame.as_flight(), info: &info(1), outlines: None })
-            .unwrap();
-        (outcome, engine.results().unwrap().targets.len())
-    };
-    let sealed = |model: &[u8]| {
-        let checksum = wire::Checksum::default().and(model);
-        [&wire::header(wire::Format::ROCK_MODEL, model.len() as u32, checksum), model].concat()
-    };
-    let built_in = include_bytes!("../../crates/segment/rocks.model");
-    let mut blind = built_in.to_vec();
-    blind[8..].fill(0);
-    let mut flipped = sealed(&blind);
-    flipped[100] ^= 1;
-
-    let (refusal, rocks) = rocks_after(&flipped);
-    assert!(refusal == Some(Cause::Checksum) && rocks > 0);
-    assert_eq!(rocks_after(&sealed(&blind[..500])), (Some(Cause::RockModel), rocks));
-    assert_eq!(rocks_after(&sealed(&blind)), (None, 0));
-    assert_eq!(rocks_after(&sealed(built_in)), (None, rocks));
 }

@@ -1,10 +1,14 @@
 //! Tests that cross crates. They are one program, so that they link once.
 
 mod c_abi;
+mod call_orders;
 mod choosing;
+mod downlink;
+mod engines;
 mod hard_frames;
 mod life_cycle;
 mod real_frames;
 mod same_bytes;
+mod stored;
 mod support;
 mod tables;

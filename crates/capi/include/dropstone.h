@@ -13,58 +13,7 @@
 /*
  The longest contents of a model.
  */
-#define DROPSTONE_MODEL_BYTES_MAX (256 * 1024)
-
-/*
- The most layers, encoder and decoder together.
- */
-#define DROPSTONE_LAYERS_MAX 16
-
-/*
- The most channels out of a layer.
- */
-#define DROPSTONE_CHANNELS_MAX 64
-
-/*
- The longest side of a kernel.
- */
-#define DROPSTONE_KERNEL_MAX 7
-
-/*
- The shortest side of a layer's output.
- */
-#define DROPSTONE_SIDE_MIN_PX 4
-
-/*
- The highest limit on values that another layer reads, so that they fit a byte.
- */
-#define DROPSTONE_ACTIVATION_MAX 127
-
-/*
- The largest magnitude of a sample: a value of the normalized tile, of its reconstruction, or of
- the whitened latent values.
- */
-#define DROPSTONE_SAMPLE_MAX (uint32_t)INT16_MAX
-
-/*
- The most for a group's absolute weights, added up, times the limit on its inputs.
- */
-#define DROPSTONE_GROUP_SUM_MAX (uint32_t)INT16_MAX
-
-/*
- The largest magnitude of a bias.
- */
-#define DROPSTONE_BIAS_MAX (1 << 22)
-
-/*
- The fraction bits of a [`Channel`]'s gains.
- */
-#define DROPSTONE_GAIN_BITS 25
-
-/*
- The fraction bits of a standardized sample.
- */
-#define DROPSTONE_STANDARD_BITS 9
+#define DROPSTONE_AUTOENCODER_BYTES_MAX (256 * 1024)
 
 /*
  Stands for the sol of a row that has none.
@@ -780,9 +729,9 @@ enum DROPSTONE_Guarded
    */
   DROPSTONE_Guarded_WaitingScores = 7,
   /*
-   The targets of the finished frame. Run it again.
+   The summary and the targets of the job. Run it again.
    */
-  DROPSTONE_Guarded_Targets = 8,
+  DROPSTONE_Guarded_Results = 8,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

@@ -4,16 +4,16 @@ use dropstone_base::{ARENA_ALIGN, Batch, Carver, Layout, Progress, copy};
 use dropstone_ranker::explained_values;
 use dropstone_segment::{BUILT_IN_MODEL, Model};
 use dropstone_wire::{Checksum, Envelope, Format};
-use zerocopy::{FromBytes, IntoBytes};
+use zerocopy::IntoBytes;
 
 use crate::error::{Cause, Error};
-use crate::guard::{Guarded, Seal};
+use crate::guard::{Guarded, Seal, seal_of_results};
 use crate::job::{Job, Purpose, StripPlace};
 use crate::ledger::Ledger;
 use crate::memory::{Memory, part};
 use crate::pairing::RankerKind;
 use crate::params::Params;
-use crate::plan::{PARAMS_BYTES, Plan, Sizes};
+use crate::plan::{PARAMS_BYTES, Plan, SUMMARY_BYTES, Sizes};
 use crate::results::{Ranking, Results, Summary};
 use crate::stages::{Context, Stage, Work};
 use crate::{downlink, rankers, stages};
@@ -29,8 +29,8 @@ pub struct Step {
 }
 
 /// The current or last job, apart from the cursor of its stage.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct JobState {
+#[derive(Debug)]
+pub(crate) struct JobState<'a> {
     /// Where its rows start, after those that were waiting when it began.
     pub first_row: u32,
     /// Where a frame or strip lies.
@@ -41,18 +41,22 @@ pub(crate) struct JobState {
     pub is_finished: bool,
     /// Of the prior that it has saved, or the model that it has checked.
     pub checksum: Checksum,
-    pub summary: Summary,
+    /// The slot that it saves to or loads from.
+    pub slot: u32,
+    pub summary: &'a mut Summary,
 }
 
 /// Finds, ranks and picks targets, and keeps the prior, all inside one lent arena.
 #[derive(Debug)]
 pub struct Engine<'a> {
+    params: &'a mut Params,
+    /// What follows the parameters and the summary.
     arena: &'a mut [u8],
     sizes: Sizes,
     ledger: Ledger,
     /// The running job's stage, and its copy of the ledger.
     running: Option<(Work, Ledger)>,
-    job: JobState,
+    job: JobState<'a>,
 }
 
 impl<'a> Engine<'a> {
@@ -68,18 +72,42 @@ impl<'a> Engine<'a> {
         if offset != 0 {
             return Err(Cause::Misaligned.with(offset as u32, ARENA_ALIGN as u32));
         }
-        let (sizes, ledger, job) = Default::default();
-        let mut engine = Self { arena, sizes, ledger, running: None, job };
-        engine.adopt(&Plan::new(params)?)?;
+        let plan = Plan::new(params)?;
+        Cause::ArenaShort.unless_at_least(arena.len(), plan.arena_bytes())?;
+        let (start, arena) =
+            arena.split_at_mut_checked(PARAMS_BYTES + SUMMARY_BYTES).ok_or(Cause::ArenaShort)?;
+        let mut start = Carver::new(start);
+        let (params, summary) = start.take_one().zip(start.take_one()).ok_or(Cause::ArenaShort)?;
+        let (first_row, place, is_frame, is_ranked, is_finished, checksum, slot) =
+            Default::default();
+        let job = JobState {
+            first_row,
+            place,
+            is_frame,
+            is_ranked,
+            is_finished,
+            checksum,
+            slot,
+            summary,
+        };
+        let mut engine = Self {
+            params,
+            arena,
+            sizes: plan.sizes,
+            ledger: Ledger::default(),
+            running: None,
+            job,
+        };
+        engine.adopt(&plan)?;
         // The seal of zeros is zero, as the ledger has it.
-        open(engine.arena, engine.sizes)?.1.priors[0].fill(0);
+        carve(engine.params, engine.sizes, engine.arena)?.priors[0].fill(0);
         engine.adopt_rock_model(BUILT_IN_MODEL)?;
         Ok(engine)
     }
 
     /// The plan that it runs by, unless the parameters are damaged.
     pub fn plan(&self) -> Result<Plan<'_>, Error> {
-        let params = params_in(self.arena)?;
+        let params = &*self.params;
         self.ledger.seals.check(Guarded::Params, Seal::of(params.as_bytes()))?;
         Ok(Plan { params, sizes: self.sizes })
     }
@@ -92,14 +120,11 @@ impl<'a> Engine<'a> {
         if is_ranked && plan.params.has_autoencoder() && self.ledger.autoencoder_bytes == 0 {
             return Err(Cause::NoAutoencoder.into());
         }
-        self.job = JobState {
-            summary: Summary { row_count: job.rows(&plan) as u32, ..Summary::default() },
-            first_row: self.ledger.waiting.targets,
-            place: job.place(),
-            is_frame: matches!(job, Job::Frame { .. }),
-            is_ranked,
-            ..JobState::default()
-        };
+        let (row_count, state) = (job.rows(&plan) as u32, &mut self.job);
+        *state.summary = Summary { row_count, ..Summary::default() };
+        (state.first_row, state.place) = (self.ledger.waiting.targets, job.place());
+        (state.is_frame, state.is_ranked) = (matches!(job, Job::Frame { .. }), is_ranked);
+        (state.is_finished, state.checksum, state.slot) = Default::default();
         self.running = Some((Work::first(), self.ledger));
         Ok(())
     }
@@ -111,10 +136,19 @@ impl<'a> Engine<'a> {
     pub fn step(&mut self, job: &mut Job, credit: u32) -> Result<Step, Error> {
         let (work, ledger) = self.running.as_mut().ok_or(Cause::NoJob)?;
         let stage = work.stage();
-        let outcome = open(self.arena, self.sizes).and_then(|(plan, memory)| {
-            let (plan, standing, state) = (&plan, &mut self.ledger, &mut self.job);
-            stages::run(work, job, credit, &mut Context { plan, standing, ledger, state, memory })
-        });
+        let (plan, standing, state) =
+            (&Plan { params: self.params, sizes: self.sizes }, &mut self.ledger, &mut self.job);
+        // An upset in the count of rows must not lengthen the job.
+        let has_room = state.summary.row_count <= plan.limits().targets_max;
+        let outcome = match &mut Memory::carve(plan, self.arena) {
+            Some(memory) if has_room => stages::run(
+                work,
+                job,
+                credit,
+                &mut Context { plan, standing, ledger, state, memory },
+            ),
+            _ => Err(Cause::Damaged.into()),
+        };
         if outcome == Ok(Progress::Done) {
             (self.ledger, self.job.is_finished) = (*ledger, true);
         }
@@ -157,7 +191,7 @@ impl<'a> Engine<'a> {
         }
         let scores_alike = (old.params.active_rankers(), &old.params.signature)
             == (params.active_rankers(), &params.signature);
-        let loaded = open(self.arena, self.sizes)?.1.autoencoder;
+        let loaded = carve(self.params, self.sizes, self.arena)?.autoencoder;
         if let loaded @ [_, ..] = part(loaded, 0, self.ledger.autoencoder_bytes as usize) {
             rankers::require_suited(params, loaded)?;
         }
@@ -184,13 +218,11 @@ impl<'a> Engine<'a> {
     /// The results of the finished job, until the next one begins.
     pub fn results(&mut self) -> Result<Results<'_>, Error> {
         self.require_finished()?;
-        let Memory { targets, outlines, tiles, .. } = open(self.arena, self.sizes)?.1;
+        let Memory { targets, outlines, tiles, .. } = carve(self.params, self.sizes, self.arena)?;
         let JobState { summary, is_frame, place, .. } = &self.job;
         let rows_if = |has_them| if has_them { summary.row_count as usize } else { 0 };
         let (targets, rest) = targets.split_at_checked(rows_if(*is_frame)).unwrap_or_default();
-        if *is_frame {
-            self.ledger.seals.check(Guarded::Targets, Seal::of(targets.as_bytes()))?;
-        }
+        self.ledger.seals.check(Guarded::Results, seal_of_results(summary, targets))?;
         let left_out = &rest[rest.len().saturating_sub(summary.left_out_count as usize)..];
         let ends =
             targets.iter().chain(left_out).map(|t| t.point_start.saturating_add(t.point_count));
@@ -201,8 +233,8 @@ impl<'a> Engine<'a> {
 
     /// What ranker `index` made of the finished job's rows.
     pub fn ranking(&mut self, index: usize) -> Result<Ranking<'_>, Error> {
-        self.require_finished()?;
-        let (Plan { params, .. }, memory) = open(self.arena, self.sizes)?;
+        self.results()?;
+        let (params, memory) = (&*self.params, carve(self.params, self.sizes, self.arena)?);
         Cause::NoSuchRanker
             .unless_at_most(index, params.active_rankers().len().saturating_sub(1))?;
         let features = rankers::features_of(params, index)?;
@@ -225,7 +257,7 @@ impl<'a> Engine<'a> {
     pub fn pack_results(&mut self, packet: &mut [u8]) -> Result<usize, Error> {
         self.results()?;
         let place = self.job.place.filter(|_| self.job.is_ranked).ok_or(Cause::NoResults)?;
-        let Memory { targets, tiles, verdicts, .. } = open(self.arena, self.sizes)?.1;
+        let Memory { targets, tiles, verdicts, .. } = carve(self.params, self.sizes, self.arena)?;
         let JobState { summary, is_frame, .. } = &self.job;
         let (targets, tiles) = if *is_frame { (&*targets, &[][..]) } else { (&[][..], &*tiles) };
         let results = Results { summary, targets, left_out: &[], points: &[], tiles };
@@ -235,15 +267,16 @@ impl<'a> Engine<'a> {
 
     /// Writes checked parameters to the arena, if it has room for their plan.
     fn adopt(&mut self, plan: &Plan) -> Result<(), Error> {
-        Cause::ArenaShort.unless_at_least(self.arena.len(), plan.arena_bytes())?;
-        copy(self.arena, plan.params.as_bytes());
+        let given_bytes = PARAMS_BYTES + SUMMARY_BYTES + self.arena.len();
+        Cause::ArenaShort.unless_at_least(given_bytes, plan.arena_bytes())?;
+        *self.params = *plan.params;
         *self.ledger.seals.of(Guarded::Params) = Seal::of(plan.params.as_bytes());
         (self.sizes, self.ledger.is_fitted, self.job.is_finished) = (plan.sizes, false, false);
         Ok(())
     }
 
     fn adopt_rock_model(&mut self, contents: &[u8]) -> Result<(), Error> {
-        let place = open(self.arena, self.sizes)?.1.rock_model;
+        let place = carve(self.params, self.sizes, self.arena)?.rock_model;
         copy(place, contents);
         *self.ledger.seals.of(Guarded::RockModel) = Seal::of(place);
         Ok(())
@@ -258,7 +291,7 @@ impl<'a> Engine<'a> {
     }
 }
 
-impl JobState {
+impl JobState<'_> {
     /// The job's own rows within one representation's storage.
     pub fn rows_in<'s>(&self, layout: Layout, storage: &'s mut [u8]) -> &'s mut [u8] {
         let (first, count) = (self.first_row as usize, self.summary.row_count as usize);
@@ -270,13 +303,6 @@ impl JobState {
     }
 }
 
-fn params_in(arena: &[u8]) -> Result<&Params, Error> {
-    Params::ref_from_prefix(arena).map(|(params, _)| params).map_err(|_| Cause::Damaged.into())
-}
-
-fn open(arena: &mut [u8], sizes: Sizes) -> Result<(Plan<'_>, Memory<'_>), Error> {
-    let (start, rest) = arena.split_at_mut_checked(PARAMS_BYTES).ok_or(Cause::Damaged)?;
-    let plan = Plan { params: params_in(start)?, sizes };
-    let memory = Memory::carve(&plan, &mut Carver::new(rest)).ok_or(Cause::Damaged)?;
-    Ok((plan, memory))
+fn carve<'m>(params: &Params, sizes: Sizes, arena: &'m mut [u8]) -> Result<Memory<'m>, Error> {
+    Memory::carve(&Plan { params, sizes }, arena).ok_or(Cause::Damaged.into())
 }

@@ -2,9 +2,10 @@
 
 use core::ops::AddAssign;
 
-use zerocopy::TryFromBytes;
+use zerocopy::{IntoBytes, TryFromBytes};
 
 use crate::error::{Cause, Error};
+use crate::results::{Summary, Target};
 
 /// A part of the arena that has a seal. A `Damaged` error names one as its subject, or none with 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, TryFromBytes)]
@@ -24,8 +25,8 @@ pub enum Guarded {
     WaitingRows = 6,
     /// The scores that waited for the commit. They have been dropped.
     WaitingScores = 7,
-    /// The targets of the finished frame. Run it again.
-    Targets = 8,
+    /// The summary and the targets of the job. Run it again.
+    Results = 8,
 }
 
 impl Guarded {
@@ -44,7 +45,7 @@ impl Guarded {
             Self::Fitted => "fitted models",
             Self::WaitingRows => "waiting rows",
             Self::WaitingScores => "waiting scores",
-            Self::Targets => "targets",
+            Self::Results => "results",
         }
     }
 }
@@ -88,9 +89,15 @@ impl AddAssign for Seal {
     }
 }
 
+pub(crate) fn seal_of_results(summary: &Summary, targets: &[Target]) -> Seal {
+    let mut seal = Seal::of(summary.as_bytes());
+    seal += Seal::of(targets.as_bytes());
+    seal
+}
+
 /// The seal of each guarded part.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Seals([Seal; Guarded::Targets as usize]);
+pub(crate) struct Seals([Seal; Guarded::Results as usize]);
 
 impl Seals {
     pub fn of(&mut self, part: Guarded) -> &mut Seal {

@@ -48,13 +48,13 @@ mod stages;
 pub use calibration::Scorer;
 pub use dropstone_autoencoder as autoencoder;
 pub use dropstone_base::{
-    ARENA_ALIGN, Batch, Frame, Layout, Pixels, Point, Row, UNKNOWN_SOL, Window, limits,
+    ARENA_ALIGN, Batch, Frame, Layout, Pixels, Point, Row, UNKNOWN_SOL, Window, ZoneMap, limits,
 };
 pub use dropstone_features::{Column, SHAPE_COLUMNS, STATS_COLUMNS, TEXTURE_COLUMNS};
 pub use dropstone_geometry as geometry;
 pub use dropstone_pick as pick;
 pub use dropstone_ranker::{EXPLAINED_SIDE, Score, Scored, explained_values};
-pub use dropstone_segment::SegmentParams;
+pub use dropstone_segment::{BUILT_IN_MODEL as BUILT_IN_ROCK_MODEL, SegmentParams};
 pub use dropstone_signature as signature;
 pub use dropstone_spectral::columns as spectral_columns;
 pub use dropstone_wire as wire;

@@ -9,7 +9,7 @@ use crate::pairing::{FEATURES_COUNT, Features};
 use crate::plan::Plan;
 use crate::results::{Target, Verdict};
 
-/// Views of the arena after the parameters, carved again for each step. What lasts from one job to
+/// Views of the arena after the parameters and the summary, carved again for each step. What lasts from one job to
 /// the next comes first, so that new parameters can resize the rest.
 pub(crate) struct Memory<'a> {
     pub rock_model: &'a mut [u8],
@@ -45,8 +45,8 @@ pub(crate) struct Memory<'a> {
 
 impl<'a> Memory<'a> {
     #[inline(never)]
-    pub fn carve(plan: &Plan, from: &mut Carver<'a>) -> Option<Self> {
-        Self::carve_named(plan, from, |_, _| ())
+    pub fn carve(plan: &Plan, arena: &'a mut [u8]) -> Option<Self> {
+        Self::carve_named(plan, &mut Carver::new(arena), |_, _| ())
     }
 
     /// Tells `ended` the name of each region, with the bytes taken up to its end.
@@ -69,8 +69,12 @@ impl<'a> Memory<'a> {
         ended("autoencoder", from.asked_bytes());
         let priors = [from.take(plan.sizes.slot_bytes), from.take(plan.sizes.slot_bytes)];
         ended("prior and spare", from.asked_bytes());
-        let rows = Features::ALL
-            .map(|features| from.take(plan.row_bytes(features).saturating_mul(rows_max)));
+        let mut rows: [&mut [u8]; FEATURES_COUNT] = Default::default();
+        for (storage, features) in rows.iter_mut().zip(Features::ALL) {
+            if plan.uses(features) {
+                *storage = from.take(plan.row_bytes(features).saturating_mul(rows_max));
+            }
+        }
         let sols = from.take(waiting_max);
         let waiting_scores = from.take(rankers.saturating_mul(rows_max));
         let waiting_frame_scores = from.take(if plan.judges_frames() { waiting_max } else { 0 });
@@ -82,9 +86,10 @@ impl<'a> Memory<'a> {
         let brightness = from.take(for_frames(if limits.bands > 1 { frame_px } else { 0 }));
         ended("brightness", from.asked_bytes());
         let zones = from.take_one();
+        let found = from.take(plan.sizes.outline_bytes);
         let mut outlines = Regions { regions: &mut [], points: &mut [] };
         if plan.takes_frames() {
-            outlines = Regions::carve(&plan.segment_limits(), from);
+            outlines = Regions::carve(&plan.segment_limits(), &mut Carver::new(found));
         }
         let given_points = from.take(for_frames(limits.given_points_max as usize));
         if given_points.len() > outlines.points.len() {
@@ -130,6 +135,7 @@ pub(crate) struct Table<'a, T> {
 }
 
 impl<'a, T: dropstone_base::Plain> Table<'a, T> {
+    #[inline(always)]
     fn carve(rankers: usize, per_ranker: usize, from: &mut Carver<'a>) -> Self {
         Self { items: from.take(rankers.saturating_mul(per_ranker)), per_ranker }
     }

@@ -3,7 +3,7 @@
 use dropstone_base::{ARENA_ALIGN, Carver, Layout};
 use dropstone_prior::{Intake, Needs, Spec};
 use dropstone_ranker::{Ranker, Unsuited, explained_values};
-use dropstone_segment::MODEL_BYTES_MAX;
+use dropstone_segment::{MODEL_BYTES_MAX, Regions};
 use dropstone_wire::HEADER_BYTES;
 
 use crate::downlink::PACKET_BYTES;
@@ -13,10 +13,12 @@ use crate::pairing::{FEATURES_COUNT, Features, RankerKind};
 use crate::params::{Limits, Params, RANKERS_MAX, STORED_PARAMS_BYTES};
 use crate::prior::{Slot, carve_records};
 use crate::rankers::{self, Visit};
+use crate::results::Summary;
 use crate::stages::{Judge, Workbench};
 
-/// The start of the arena, which holds the parameters.
+/// The arena starts with these two.
 pub(crate) const PARAMS_BYTES: usize = size_of::<Params>().next_multiple_of(ARENA_ALIGN);
+pub(crate) const SUMMARY_BYTES: usize = size_of::<Summary>().next_multiple_of(ARENA_ALIGN);
 
 /// What any ranker of short vectors reads, at its default settings.
 const ANY_VECTOR_RANKER: Needs =
@@ -42,6 +44,7 @@ pub(crate) struct Sizes {
     /// Where each ranker's model starts among the fitted ones.
     pub fitted_starts: [usize; RANKERS_MAX],
     pub fitted_bytes: usize,
+    pub outline_bytes: usize,
     pub error_map_bytes: usize,
     pub scratch_bytes: usize,
     /// The longest explanation of any ranker.
@@ -66,6 +69,8 @@ impl<'p> Plan<'p> {
         let segment = Carver::bytes_for(|from| {
             plan.takes_frames().then(|| dropstone_segment::Scratch::carve(&limits, from))
         });
+        plan.sizes.outline_bytes =
+            Carver::bytes_for(|from| plan.takes_frames().then(|| Regions::carve(&limits, from)));
         let features = Carver::bytes_for(|from| Workbench::carve(&plan, from));
         let intake =
             plan.sizes.records.iter().flatten().map(Intake::scratch_bytes).max().unwrap_or(0);
@@ -82,16 +87,19 @@ impl<'p> Plan<'p> {
 
     /// The bytes of arena that an engine needs.
     pub fn arena_bytes(&self) -> usize {
-        PARAMS_BYTES.saturating_add(Carver::bytes_for(|from| Memory::carve(self, from)))
+        (PARAMS_BYTES + SUMMARY_BYTES).saturating_add(self.ends(|_, _| ()))
     }
 
     /// Tells `each` the name and the bytes of every region of the arena, in their order.
     pub fn regions(&self, mut each: impl FnMut(&'static str, usize)) {
         each("parameters", PARAMS_BYTES);
+        each("summary", SUMMARY_BYTES);
         let mut start = 0;
-        Memory::carve_named(self, &mut Carver::default(), |name, end| {
-            each(name, end - core::mem::replace(&mut start, end));
-        });
+        self.ends(|name, end| each(name, end - core::mem::replace(&mut start, end)));
+    }
+
+    fn ends(&self, ended: impl FnMut(&'static str, usize)) -> usize {
+        Carver::bytes_for(|from| Memory::carve_named(self, from, ended))
     }
 
     /// The name and the bytes of each buffer that flight software holds beside the arena and the

@@ -45,6 +45,11 @@ impl Format {
     pub const PARAMS: Self = Self { kind: 5, version: 1 };
     /// A sol's results, for downlink.
     pub const RESULTS: Self = Self { kind: 6, version: 1 };
+
+    /// What the envelope at the start of `bytes` says that it holds.
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        Header::of(bytes).map(|(header, _)| header.format())
+    }
 }
 
 /// Why bytes cannot be opened.
@@ -100,6 +105,16 @@ struct Header {
     checksum: U32,
 }
 
+impl Header {
+    fn of(bytes: &[u8]) -> Option<(&Self, &[u8])> {
+        Self::ref_from_prefix(bytes).ok().filter(|(header, _)| header.magic == MAGIC)
+    }
+
+    fn format(&self) -> Format {
+        Format { kind: self.kind.get(), version: self.version.get() }
+    }
+}
+
 /// Copies as many 32-bit words as fit, from this CPU's byte order to the stored one or back.
 pub fn copy_words(to: &mut [u8], from: &[u8]) {
     for (to, from) in to.as_chunks_mut().0.iter_mut().zip(from.as_chunks().0) {
@@ -138,11 +153,8 @@ pub struct Envelope<'a> {
 impl<'a> Envelope<'a> {
     /// Reads the header only, so that the caller can sum long contents a part at a time.
     pub fn unverified(wanted: Format, bytes: &'a [u8]) -> Result<Self, WireError> {
-        let (header, after) = Header::ref_from_prefix(bytes)
-            .ok()
-            .filter(|(header, _)| header.magic == MAGIC)
-            .ok_or(WireError::NotAnEnvelope)?;
-        let found = Format { kind: header.kind.get(), version: header.version.get() };
+        let (header, after) = Header::of(bytes).ok_or(WireError::NotAnEnvelope)?;
+        let found = header.format();
         if found != wanted {
             return Err(WireError::Format { found, wanted });
         }

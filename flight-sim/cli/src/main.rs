@@ -8,6 +8,7 @@ mod output;
 mod pictures;
 mod show;
 mod stored;
+mod stored_text;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -28,8 +29,12 @@ enum Command {
     Study(commands::study::Args),
     /// Rank the rows of a table, or a folder of crops, against a prior
     Rank(commands::rank::Args),
-    /// Say what a frame, a saved prior or a rock model holds
+    /// Say what a frame, a prior, a model, parameters or a packet of results holds
     Inspect(commands::inspect::Args),
+    /// Turn a TOML configuration, or a built-in model, into the bytes to uplink
+    Uplink(commands::uplink::Args),
+    /// Flip bits in stored bytes and in RAM, and check what the flight code does
+    Faults(commands::faults::Args),
     /// Write synthetic sols with their ground truth
     Synth(commands::synth::Args),
     /// Train the segmenter's rock model on labelled frames, or cross-validate it
@@ -50,6 +55,8 @@ fn main() -> ExitCode {
         Command::Study(args) => args.run(),
         Command::Rank(args) => args.run(),
         Command::Inspect(args) => args.run(),
+        Command::Uplink(args) => args.run(),
+        Command::Faults(args) => args.run(),
         Command::Synth(args) => args.run(),
         Command::TrainRocks(args) => args.run(),
     };

@@ -11,7 +11,9 @@ use flight_sim_replay::{Bench, Config, Setup, Target};
 
 pub use crate::output::Output;
 
-fn one_of<T: Clone + Send + Sync + 'static>(
+pub const TARGETS: [(&str, Target); 2] = [("ppc750", Target::Ppc750), ("host", Target::Host)];
+
+pub fn one_of<T: Clone + Send + Sync + 'static>(
     choices: impl IntoIterator<Item = (&'static str, T)>,
 ) -> impl TypedValueParser<Value = T> {
     let choices: Vec<_> = choices.into_iter().collect();
@@ -24,7 +26,7 @@ fn one_of<T: Clone + Send + Sync + 'static>(
 #[derive(clap::Args)]
 pub struct Flight {
     /// Run the measured PowerPC build under QEMU, or this machine's own
-    #[arg(long, default_value = "ppc750", value_parser = one_of([("ppc750", Target::Ppc750), ("host", Target::Host)]))]
+    #[arg(long, default_value = "ppc750", value_parser = one_of(TARGETS))]
     target: Target,
     /// Parameters in TOML; the other options override them
     #[arg(long, value_name = "FILE.toml")]

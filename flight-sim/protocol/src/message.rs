@@ -216,6 +216,8 @@ pub struct MemoryUse {
     pub arena_high_water_bytes: u32,
     /// The buffer for frames and other input.
     pub buffer_bytes: u32,
+    /// The painted words on either side of the arena that have changed.
+    pub stray_words: u32,
     /// The steps that the last job took.
     pub last_job_steps: u32,
 }

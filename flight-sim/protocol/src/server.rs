@@ -15,7 +15,7 @@ use crate::{Meter, OTHER_CALLS, abi};
 
 /// What fills the arena before the library has written to it.
 const PAINT: u64 = 0xA5C3_5A3C_96E1_691E;
-/// Painted words past the arena, where a stray write would show.
+/// Painted words on either side of the arena, where a stray write would show.
 const GUARD_WORDS: usize = 64;
 
 const REFUSED: Status = Status { code: BAD_REQUEST, subject: 0, given: 0, limit: 0 };
@@ -95,10 +95,10 @@ impl Server {
         call(meter, || unsafe { abi::dropstone_required_bytes(&init.params, &mut bytes) })?;
         let given = bytes.try_into().unwrap_or(u32::MAX);
         let full = Status { code: HEAP_FULL, subject: 0, given, limit: init.buffer_bytes };
-        self.arena = painted(bytes.div_ceil(8) + GUARD_WORDS).ok_or(full)?;
+        self.arena = painted(bytes.div_ceil(8) + 2 * GUARD_WORDS).ok_or(full)?;
         self.buffer = painted((init.buffer_bytes as usize).div_ceil(8)).ok_or(full)?;
         self.credit = init.credit;
-        let arena = self.arena.as_mut_ptr().cast();
+        let arena = self.arena.as_mut_ptr().wrapping_add(GUARD_WORDS).cast();
         // SAFETY: the arena has that many bytes, and only the engine writes to it from here on.
         call(meter, || unsafe { abi::dropstone_init(&init.params, arena, bytes, &mut self.engine) })
     }
@@ -216,7 +216,7 @@ impl Server {
     }
 
     fn plan_upset(&mut self, upset: Upset) -> Answer {
-        if upset.bit as usize / 64 >= self.arena.len().saturating_sub(GUARD_WORDS) {
+        if upset.bit as usize / 64 >= self.arena_words() {
             return Err(REFUSED);
         }
         self.upset = Some(upset);
@@ -227,7 +227,10 @@ impl Server {
     fn strike(&mut self, steps_done: u32) {
         if let Some(Upset { bit, .. }) = self.upset.take_if(|it| it.after_steps == steps_done) {
             // SAFETY: `plan_upset` found the bit in the arena, and the engine is between calls.
-            unsafe { *self.arena.as_mut_ptr().cast::<u8>().add(bit as usize / 8) ^= 1 << (bit % 8) }
+            unsafe {
+                *self.arena.as_mut_ptr().add(GUARD_WORDS).cast::<u8>().add(bit as usize / 8) ^=
+                    1 << (bit % 8)
+            }
         }
     }
 
@@ -282,12 +285,19 @@ impl Server {
         Ok(count)
     }
 
+    fn arena_words(&self) -> usize {
+        self.arena.len().saturating_sub(2 * GUARD_WORDS)
+    }
+
     fn measure(&self, answer: &mut [u8]) -> Answer {
         let written_words =
             self.arena.iter().rposition(|&word| word != PAINT).map_or(0, |at| at + 1);
+        let guards =
+            self.arena.iter().take(GUARD_WORDS).chain(self.arena.iter().rev().take(GUARD_WORDS));
         let used = MemoryUse {
-            arena_bytes: 8 * self.arena.len().saturating_sub(GUARD_WORDS) as u32,
-            arena_high_water_bytes: 8 * written_words as u32,
+            arena_bytes: 8 * self.arena_words() as u32,
+            arena_high_water_bytes: 8 * written_words.saturating_sub(GUARD_WORDS) as u32,
+            stray_words: guards.filter(|&&word| word != PAINT).count() as u32,
             buffer_bytes: 8 * self.buffer.len() as u32,
             last_job_steps: self.steps,
         };

@@ -67,6 +67,8 @@ pub struct Ranking {
 pub struct Computer {
     executor: Executor,
     params: Params,
+    credit: u32,
+    buffer_bytes: usize,
     /// Where the next list of the job being put together goes in the buffer.
     filled_bytes: usize,
 }
@@ -75,11 +77,18 @@ impl Computer {
     /// Starts an engine, beside a buffer of `buffer_bytes` that holds each job's input in turn.
     pub fn start(bench: Bench, params: &Params, buffer_bytes: usize) -> Result<Self> {
         let executor = Executor::start(bench.target, bench.profile, params.limits.targets_max)?;
-        let mut computer = Self { executor, params: *params, filled_bytes: 0 };
-        let buffer_bytes = buffer_bytes.try_into().unwrap_or(u32::MAX);
-        computer.send(&message::Init { params: *params, buffer_bytes, credit: bench.credit })?;
-        computer.take_cost();
+        let mut computer =
+            Self { executor, params: *params, credit: bench.credit, buffer_bytes, filled_bytes: 0 };
+        computer.reset()?;
         Ok(computer)
+    }
+
+    /// Starts the engine afresh, as after a reset of the flight computer.
+    pub fn reset(&mut self) -> Result<()> {
+        let buffer_bytes = self.buffer_bytes.try_into().unwrap_or(u32::MAX);
+        self.run(&message::Init { params: self.params, buffer_bytes, credit: self.credit })?;
+        self.take_cost();
+        Ok(())
     }
 
     /// The buffer that lists of these sizes need.

@@ -20,6 +20,7 @@ mod study;
 pub use clearance_map::clearance_map;
 pub use computer::{Bench, Computer, Downlink, Ranking};
 pub use config::Config;
+pub use convert::flight_view;
 pub use executor::Target;
 pub use labels::Labels;
 pub use measures::{Cost, Memory, Profile};

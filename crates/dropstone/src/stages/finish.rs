@@ -2,14 +2,13 @@
 
 use dropstone_base::{Frame, Point, Progress};
 use dropstone_geometry::{View, WhyNot, assess};
-use zerocopy::IntoBytes;
 
 use super::Context;
 use super::store::Save;
 use super::uplink::Uplink;
 use crate::calibration::Scorer;
 use crate::error::{Cause, Error};
-use crate::guard::{Guarded, Seal};
+use crate::guard::{Guarded, seal_of_results};
 use crate::job::Job;
 use crate::memory::part;
 use crate::prior::{Slot, Tally};
@@ -24,7 +23,7 @@ pub(super) fn finish(job: &mut Job, context: &mut Context) -> Result<Progress, E
     }
     let (plan, ledger, summary) = (context.plan, &*context.ledger, &mut context.state.summary);
     let (active, _) = ledger.slots(&mut context.memory.priors);
-    summary.prior = Tally::of_slot(active);
+    (summary.prior, summary.slot) = (Tally::of_slot(active), context.state.slot);
     let calibrations = Slot::of(plan, active).calibrations;
     let count = |index: usize| {
         let scorer = || Scorer::of(plan.params, index, ledger.autoencoder_checksum);
@@ -32,6 +31,12 @@ pub(super) fn finish(job: &mut Job, context: &mut Context) -> Result<Progress, E
     };
     (summary.history_scores, summary.history_frames) =
         (count(0), count(plan.params.active_rankers().len()));
+    let targets = part(
+        context.memory.targets,
+        0,
+        if context.state.is_frame { summary.row_count as usize } else { 0 },
+    );
+    *context.ledger.seals.of(Guarded::Results) = seal_of_results(summary, targets);
     Ok(Progress::Done)
 }
 
@@ -39,8 +44,8 @@ pub(super) fn finish(job: &mut Job, context: &mut Context) -> Result<Progress, E
 fn clear_picks_again(frame: &Frame, view: &View, context: &mut Context) -> Result<(), Error> {
     let (summary, memory) = (&context.state.summary, &mut context.memory);
     let targets = &*part(memory.targets, 0, summary.row_count as usize);
-    let damaged = Error::from(Cause::Damaged).about(Guarded::Targets as usize);
-    for choice in summary.picks.iter().take(summary.pick_count as usize) {
+    let damaged = Error::from(Cause::Damaged).about(Guarded::Results as usize);
+    for choice in summary.picks.get(..summary.pick_count as usize).ok_or(damaged)? {
         let target = targets.get(choice.pick.target as usize).ok_or(damaged)?;
         let (Ok(x), Ok(y)) = (target.aim_x.try_into(), target.aim_y.try_into()) else {
             return Err(damaged);
@@ -53,6 +58,5 @@ fn clear_picks_again(frame: &Frame, view: &View, context: &mut Context) -> Resul
             return Err(damaged);
         }
     }
-    *context.ledger.seals.of(Guarded::Targets) = Seal::of(targets.as_bytes());
     Ok(())
 }

@@ -35,7 +35,8 @@ pub(super) fn keep(job: &Job, context: &mut Context) {
         part(memory.sols, ledger.waiting.targets as usize, kept.targets as usize).fill(job.sol());
         ledger.waiting.add(&kept);
     }
-    (summary.kept_count, summary.overflow_count) = (kept.targets, summary.row_count - kept.targets);
+    (summary.kept_count, summary.overflow_count) =
+        (kept.targets, summary.row_count.saturating_sub(kept.targets));
 
     if purpose == Purpose::Learn || plan.reads_prior() && prior.targets < RARITY_PRIOR_MIN {
         return;

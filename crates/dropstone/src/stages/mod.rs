@@ -78,14 +78,14 @@ impl Stage {
 }
 
 /// Everything that a stage may read or change.
-pub(crate) struct Context<'s> {
+pub(crate) struct Context<'s, 'a, 'm> {
     pub plan: &'s Plan<'s>,
     /// The ledger as it stands if the job is aborted.
     pub standing: &'s mut Ledger,
     /// The job's own copy.
     pub ledger: &'s mut Ledger,
-    pub state: &'s mut JobState,
-    pub memory: Memory<'s>,
+    pub state: &'s mut JobState<'a>,
+    pub memory: &'s mut Memory<'m>,
 }
 
 /// The running stage's cursor.
@@ -253,7 +253,7 @@ fn choose(job: &Job, context: &mut Context) -> Progress {
     Progress::Done
 }
 
-impl Context<'_> {
+impl Context<'_, '_, '_> {
     fn prior_tally(&mut self) -> Tally {
         Tally::of_slot(self.ledger.slots(&mut self.memory.priors).0)
     }

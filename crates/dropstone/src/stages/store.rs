@@ -69,7 +69,7 @@ impl Survey {
             (self.slot, self.unseal) = (1, Unseal::default());
             return Ok(Progress::Pending);
         }
-        summary.slot = match job {
+        context.state.slot = match job {
             Job::SaveToSlots(_) => self.newest.map_or(0, |(slot, _)| slot ^ 1),
             _ => self.newest.ok_or(Cause::NoWholeSlot)?.0,
         };
@@ -124,7 +124,7 @@ impl Save {
     #[inline(never)]
     pub fn advance(&mut self, job: &mut Job, context: &mut Context) -> Result<Progress, Error> {
         let (plan, state) = (context.plan, &mut *context.state);
-        let out = destination(job, state.summary.slot)?;
+        let out = destination(job, state.slot)?;
         let (active, _) = context.ledger.slots(&mut context.memory.priors);
         let written = match self {
             Self::Start { sequence } => {
@@ -151,7 +151,7 @@ impl Save {
     pub fn finish(job: &mut Job, context: &Context) -> Result<(), Error> {
         let length = context.plan.saved_prior_bytes() - HEADER_BYTES;
         let header = header(Format::PRIOR, length as u32, context.state.checksum);
-        copy(destination(job, context.state.summary.slot)?, &header);
+        copy(destination(job, context.state.slot)?, &header);
         Ok(())
     }
 }
@@ -166,7 +166,7 @@ pub(crate) struct Load {
 impl Load {
     #[inline(never)]
     pub fn advance(&mut self, job: &Job, context: &mut Context) -> Result<Progress, Error> {
-        let (plan, bytes) = (context.plan, stored(job, context.state.summary.slot)?);
+        let (plan, bytes) = (context.plan, stored(job, context.state.slot)?);
         let Some(contents) = self.unseal.advance(Format::PRIOR, bytes)? else {
             return Ok(Progress::Pending);
         };

@@ -99,7 +99,7 @@ fn is_read(guarded: Guarded, job: &Job, standing: &Ledger) -> bool {
         }
         Guarded::Fitted => ranks && standing.is_fitted,
         Guarded::WaitingRows | Guarded::WaitingScores => matches!(job, Job::Commit),
-        Guarded::Targets => false,
+        Guarded::Results => false,
     }
 }
 

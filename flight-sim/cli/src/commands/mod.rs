@@ -1,11 +1,13 @@
 //! One module for each command.
 
 pub mod demo;
+pub mod faults;
 pub mod inspect;
 pub mod rank;
 pub mod replay;
 pub mod study;
 pub mod synth;
 pub mod train_rocks;
+pub mod uplink;
 
 mod frames;

@@ -96,7 +96,8 @@ impl Config {
             }
             let mut config: Self = flight_sim_formats::read_toml(path)?;
             // A model's file is named from the configuration's folder.
-            if let Some(name) = config.model.as_mut().filter(|name| built_in(name).is_none()) {
+            if let Some(name) = config.model.as_mut().filter(|name| built_in_model(name).is_none())
+            {
                 *name = path.with_file_name("").join(&*name).display().to_string();
             }
             Ok(config)
@@ -136,6 +137,11 @@ impl Config {
         })
     }
 
+    /// Whether it gives every frame volumes of its own to keep out of.
+    pub fn has_keep_out(&self) -> bool {
+        !self.safety.keep_out.is_empty()
+    }
+
     /// The name of the autoencoder's model.
     pub fn model_name(&self) -> &str {
         self.model.as_deref().unwrap_or(USUAL_MODEL)
@@ -144,7 +150,7 @@ impl Config {
     /// That model's stored bytes.
     pub fn autoencoder(&self) -> Result<Vec<u8>> {
         let name = self.model_name();
-        built_in(name).map_or_else(|| stored::read(Path::new(name)), |bytes| Ok(bytes.into()))
+        built_in_model(name).map_or_else(|| stored::read(Path::new(name)), |bytes| Ok(bytes.into()))
     }
 
     /// A pairing, with the settings that are configured for it or else for its kind.
@@ -249,7 +255,8 @@ impl Config {
     }
 }
 
-fn built_in(_name: &str) -> Option<&'static [u8]> {
+/// The stored bytes of a shipped autoencoder.
+pub fn built_in_model(_name: &str) -> Option<&'static [u8]> {
     None
 }
 

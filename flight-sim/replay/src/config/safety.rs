@@ -23,12 +23,12 @@ pub(crate) struct SafetyConfig {
     rover: Option<u32>,
     envelope: Option<Vec<VolumeConfig>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    keep_out: Vec<VolumeConfig>,
+    pub(super) keep_out: Vec<VolumeConfig>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-struct VolumeConfig {
+pub(super) struct VolumeConfig {
     min_m: [f64; 3],
     max_m: [f64; 3],
 }
