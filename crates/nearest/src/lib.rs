@@ -130,9 +130,10 @@ impl Ranker for Nearest {
         layout: Layout,
         _rows_max: u32,
         model: &mut Carver<'a>,
-        _scratch: &mut Carver<'a>,
+        scratch: &mut Carver<'a>,
     ) -> Option<Standardized<'a>> {
-        Some(Standardized::carve(self.prototypes, layout.values(), model))
+        let dims = layout.values();
+        Some(Standardized::carve(self.prototypes, dims, scratch.take(dims), model))
     }
 
     fn fit(&self, cursor: &mut Cursor, prior: &Record, memory: &mut Standardized) -> Progress {

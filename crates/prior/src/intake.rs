@@ -101,7 +101,8 @@ impl Intake {
 }
 
 fn standardized<'a>(spec: &Spec, scratch: &mut Carver<'a>) -> Standardized<'a> {
-    Standardized::carve(spec.prototypes(), spec.layout.values(), scratch)
+    let dims = if spec.prototypes() == 0 { 0 } else { spec.layout.values() };
+    Standardized::carve(spec.prototypes(), dims, scratch.take(dims), scratch)
 }
 
 /// Works on the rows that follow the `counted` ones. Done when none are left.

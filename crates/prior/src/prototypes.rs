@@ -159,9 +159,8 @@ impl<'a> Prototypes<'a> {
 }
 
 impl<'a> Standardized<'a> {
-    /// Takes room for so many `prototypes` of `dims` values.
-    pub fn carve(prototypes: u32, dims: usize, from: &mut Carver<'a>) -> Self {
-        let row = from.take(if prototypes == 0 { 0 } else { dims });
+    /// Takes room for so many `prototypes` of `dims` values. `row` is scratch for `dims` more.
+    pub fn carve(prototypes: u32, dims: usize, row: &'a mut [i32], from: &mut Carver<'a>) -> Self {
         Self { row, prototypes: from.take((prototypes as usize).saturating_mul(dims)) }
     }
 

@@ -119,8 +119,8 @@ pub trait Ranker {
     fn needs(&self, layout: Layout) -> Result<Needs, Unsuited>;
 
     /// Carves memory for batches of up to `rows_max`. What comes from `model` lasts from one fit
-    /// to the next. What comes from `scratch` lasts through one fit, or through the scoring and
-    /// explaining of one batch.
+    /// to the next, and only a fit may write to it. What comes from `scratch` lasts through one fit,
+    /// or through the scoring and explaining of one batch.
     fn carve<'a>(
         &self,
         layout: Layout,

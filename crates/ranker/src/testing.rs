@@ -88,6 +88,7 @@ impl<R: Ranker> Bench<R> {
         let mut cursor = Cursor::default();
         while !ranker.fit(&mut cursor, &prior, &mut arena.carve()).is_done() {}
         arena.scratch.fill(GARBAGE);
+        let fitted = arena.model.clone();
 
         let (mut cursor, mut verdicts) = (Cursor::default(), vec![SPOILED; rows]);
         while !ranker.score(&mut cursor, &prior, batch, &mut arena.carve(), &mut verdicts).is_done()
@@ -98,6 +99,7 @@ impl<R: Ranker> Bench<R> {
         for (row, amounts) in explanations.iter_mut().enumerate() {
             ranker.explain(&prior, batch, row, &mut arena.carve(), amounts);
         }
+        assert!(arena.model == fitted, "only a fit may write to the model");
         Outcome { verdicts, explanations }
     }
 
