@@ -47,14 +47,15 @@ fn check_channel(channel: &Channel, limit: u32) -> Result<(), ModelError> {
 
 fn check_groups(layer: &Layer, channel_out: usize) -> Result<(), ModelError> {
     for phase in 0..layer.phases() {
-        let taps @ [rows, _] = layer.taps(phase);
-        for group in 0..layer.groups() {
-            let channels = (0..layer.input.channels.len()).skip(group * layer.group_channels);
+        let ([rows, columns], mut kernels) = (layer.taps(phase), layer.kernels(channel_out));
+        for _ in 0..layer.groups() {
             let mut magnitude = 0;
-            for channel_in in channels.take(layer.group_channels) {
+            for kernel in kernels.by_ref().take(layer.group_channels) {
                 for row in 0..rows.count {
-                    let weights = layer.weight_row([channel_out, channel_in], taps, row);
-                    magnitude += weights.map(i32::unsigned_abs).sum::<u32>();
+                    for column in 0..columns.count {
+                        let weight = kernel.get(rows.at(row) * layer.kernel + columns.at(column));
+                        magnitude += weight.map_or(0, |weight| u32::from(weight.unsigned_abs()));
+                    }
                 }
             }
             Flaw::GroupSum.unless_within(magnitude * layer.input.limit, 0, GROUP_SUM_MAX)?;

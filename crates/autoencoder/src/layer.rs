@@ -159,19 +159,17 @@ impl<'m> Layer<'m> {
         })
     }
 
-    /// The weights that row `row` of `taps` has between two channels, from left to right.
-    #[inline(always)]
-    pub(crate) fn weight_row(
-        &self,
-        [channel_out, channel_in]: [usize; 2],
-        [rows, columns]: [Taps; 2],
-        row: usize,
-    ) -> impl Iterator<Item = i32> {
-        let kernel = channel_out * self.input.channels.len() + channel_in;
-        let start = (kernel * self.kernel + rows.first + row * rows.spacing) * self.kernel;
-        let (weights, first) = (self.weights, start + columns.first);
-        (0..columns.count).map(move |column| {
-            weights.get(first + column * columns.spacing).map_or(0, |&weight| weight.into())
-        })
+    /// The kernels of a channel out: one for each channel in.
+    pub(crate) fn kernels(&self, channel_out: usize) -> impl Iterator<Item = &'m [i8]> {
+        let (area, channels) = (self.kernel * self.kernel, self.input.channels.len());
+        let filter = self.weights.get(channel_out * channels * area..).unwrap_or_default();
+        filter.chunks_exact(area.max(1)).take(channels)
+    }
+}
+
+impl Taps {
+    /// Where tap `index` lies along the kernel's side.
+    pub fn at(&self, index: usize) -> usize {
+        self.first + index * self.spacing
     }
 }

@@ -10,6 +10,7 @@ use crate::format::KERNEL_MAX;
 use crate::layer::Tensor;
 
 pub(crate) const MARGIN_PX: usize = KERNEL_MAX as usize / 2;
+pub(crate) const COLUMNS_AT_ONCE: usize = 4;
 
 impl Tensor<'_> {
     /// The values before each row.
@@ -29,8 +30,8 @@ impl Tensor<'_> {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        // The odd columns of a doubling layer are written as pairs, of which the last overhangs.
-        let values = self.channels.len() * self.plane_len() + 1;
+        // Values are read and written a few at a time, which may overhang the last plane.
+        let values = self.channels.len() * self.plane_len() + COLUMNS_AT_ONCE;
         (values << usize::from(self.is_samples())).next_multiple_of(ARENA_ALIGN)
     }
 

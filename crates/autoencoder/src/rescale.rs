@@ -13,6 +13,8 @@ const _: () = assert!(BIAS_MAX + CHANNELS_MAX * 2 * GROUP_SUM_MAX < 1 << (31 - H
 
 #[derive(Clone, Copy)]
 pub(crate) struct Rescale {
+    /// Shifted up like a sum.
+    bias: i32,
     gain: i32,
     gain_negative: i32,
     /// The zero point, the limit and the half that rounds.
@@ -21,9 +23,11 @@ pub(crate) struct Rescale {
 }
 
 impl Rescale {
-    pub fn new(channel: &Channel, limit: u32) -> Self {
+    /// `bias` takes the place of the channel's own.
+    pub fn new(channel: &Channel, bias: i32, limit: u32) -> Self {
         let zero = i32::from(channel.zero) + limit as i32;
         Self {
+            bias: bias << HEADROOM_BITS,
             gain: channel.gain.get(),
             gain_negative: channel.gain_negative.get(),
             offset: (2 * zero + 1) << (FRACTION_BITS - 1),
@@ -31,10 +35,10 @@ impl Rescale {
         }
     }
 
-    /// The value plus the limit. `sum` includes the bias.
+    /// The value plus the limit.
     #[inline(always)]
     pub fn apply(&self, sum: i32) -> u32 {
-        let sum = sum << HEADROOM_BITS;
+        let sum = (sum << HEADROOM_BITS).wrapping_add(self.bias);
         let product = mul_high(sum, if sum < 0 { self.gain_negative } else { self.gain });
         let value = product.wrapping_add(self.offset) >> FRACTION_BITS;
         if value as u32 <= self.greatest {

@@ -110,11 +110,11 @@ impl<'a> Tile<'a> {
         let (input, counts) = (self.model.input, self.bands.get(index)?);
         let band = Band { model: self.model, counts, scaling: self.totals.scalings.get(index)? };
         let channel = input.channels.get(index)?;
-        let (rescale, bias) = (Rescale::new(channel, input.limit), channel.bias.get());
+        let rescale = Rescale::new(channel, channel.bias.get(), input.limit);
         let planes = Ends::new(self.scratch, 0, [input.bytes(), 0])?.input;
         band.write::<_, { CROP_SIDE_PX + MARGIN_PX }>(
             input.cleared(planes, index)?.get_mut(MARGIN_PX..)?,
-            |sample| rescale.apply(sample.wrapping_add(bias)) as u8,
+            |sample| rescale.apply(sample) as u8,
         );
         Some(())
     }

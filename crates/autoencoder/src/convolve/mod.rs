@@ -18,10 +18,11 @@ use dropstone_base::{Carver, Progress};
 
 use crate::layer::Layer;
 use crate::planes::Ends;
+use outputs::Destination;
 use sweep::Sweep;
 
 /// A unit starts no more work once it has cost this, by [`Sweep::cost`].
-const UNIT_COST: usize = 400_000;
+const UNIT_COST: usize = 450_000;
 
 /// What lies between a layer's input and its output.
 struct Work<'a> {
@@ -64,30 +65,42 @@ pub(crate) fn advance(layer: &Layer, mut ends: Ends, part: &mut u32) -> Option<P
     let (phase, mut stage) = divided(stage, stages)?;
     let sweep = Sweep::new(layer, phase);
     let (window_cost, channel_cost) = sweep.cost();
+    let (filter_weights, destination) = (sweep.filter_weights(), Destination::new(&sweep));
 
     let mut cost = 0;
     while cost < UNIT_COST && stage < stages {
-        let weights = work.weights.get_mut(channel * sweep.filter_weights()..)?;
-        let bias = work.biases.get_mut(channel)?;
+        // Always one channel, and then as many as the unit can afford.
+        let stop = channels.min(channel + 1 + (UNIT_COST - cost).checked_div(channel_cost)?);
+        let mut weights = work.weights.get_mut(channel * filter_weights..)?;
+        let biases = (channel..stop).zip(work.biases.get_mut(channel..)?);
         if let Some(step) = stage.checked_sub(1) {
             let (strip, step) = divided(step, sweep.steps)?;
+            let lines = work.window.get_mut(step * sweep.stride * sweep.line_words..)?;
             if channel == 0 {
-                window::slide(&sweep, strip, step, ends.input, work.window)?;
+                window::slide(&sweep, [strip, step], ends.input, lines)?;
                 cost += window_cost;
             }
-            let lines = work.window.get(step * sweep.stride * sweep.line_words..)?;
-            products::add_up(&sweep, lines, weights, work.sums)?;
-            outputs::write(&sweep, [channel, strip, step], *bias, work.sums, ends.output)?;
+            for (channel, bias) in biases {
+                products::add_up(
+                    &sweep,
+                    lines,
+                    weights.split_off_mut(..filter_weights)?,
+                    work.sums,
+                )?;
+                destination.write([channel, strip, step], *bias, work.sums, ends.output)?;
+            }
         } else {
-            *bias = weights::prepare(&sweep, channel, weights)?;
-            if phase == 0 && !layer.output.is_samples() {
-                layer.output.cleared(ends.output, channel)?;
+            for (channel, bias) in biases {
+                *bias =
+                    weights::prepare(&sweep, channel, weights.split_off_mut(..filter_weights)?)?;
+                if phase == 0 && !layer.output.is_samples() {
+                    layer.output.cleared(ends.output, channel)?;
+                }
             }
         }
-        cost += channel_cost;
-        *part += 1;
-        (stage, channel) =
-            if channel + 1 < channels { (stage, channel + 1) } else { (stage + 1, 0) };
+        cost += (stop - channel) * channel_cost;
+        *part += (stop - channel) as u32;
+        (stage, channel) = if stop < channels { (stage, stop) } else { (stage + 1, 0) };
     }
     Some(Progress::done_if(stage == stages && phase + 1 >= layer.phases()))
 }

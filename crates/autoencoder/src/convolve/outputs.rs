@@ -2,73 +2,104 @@
 
 use zerocopy::FromBytes;
 
-use super::sweep::{NARROW_STRIP_PX, STRIP_PX, Sweep};
+use super::sweep::Sweep;
+use crate::layer::Tensor;
 use crate::rescale::Rescale;
 
-/// The columns whose sums are unpacked together.
-const COLUMNS: usize = NARROW_STRIP_PX;
-
-/// Writes two rows of a strip in each half of a channel's plane.
-#[inline(always)]
-pub fn write(
-    sweep: &Sweep,
-    place: [usize; 3],
-    bias: i32,
-    sums: &[u32],
-    planes: &mut [u8],
-) -> Option<()> {
-    let is_spread = sweep.layer.spread() == 2;
-    if sweep.layer.output.is_samples() {
-        let (planes, narrow) = (<[u16]>::mut_from_bytes(planes).ok()?, |value| value as u16);
-        if is_spread {
-            write_spread::<_, 2>(sweep, place, bias, sums, planes, narrow)
-        } else {
-            write_spread::<_, 1>(sweep, place, bias, sums, planes, narrow)
-        }
-    } else if is_spread {
-        write_spread::<_, 2>(sweep, place, bias, sums, planes, |value| value as u8)
-    } else {
-        write_spread::<_, 1>(sweep, place, bias, sums, planes, |value| value as u8)
-    }
+/// Where a phase's outputs go. Distances count values.
+pub struct Destination<'a> {
+    output: &'a Tensor<'a>,
+    strip_px: usize,
+    spread: usize,
+    first: usize,
+    to_next_channel: usize,
+    to_next_row: usize,
+    to_lower_half: usize,
 }
 
-#[inline(never)]
-fn write_spread<T, const SPREAD: usize>(
-    sweep: &Sweep,
-    [channel, strip, step]: [usize; 3],
-    bias: i32,
-    sums: &[u32],
-    planes: &mut [T],
-    narrow: impl Fn(u32) -> T,
-) -> Option<()> {
-    let output = &sweep.layer.output;
-    let rescale = Rescale::new(output.channels.get(channel)?, output.limit);
-    let sums = sums.as_chunks::<COLUMNS>().0;
-    let blocks = if sweep.strip_px == STRIP_PX { STRIP_PX / COLUMNS } else { 1 };
-    let left = output.margin() + strip * sweep.strip_px * SPREAD + sweep.phase % 2;
-    for row in 0..2 {
-        let y = (2 * step + row) * SPREAD + sweep.phase / 2;
-        let from = planes.get_mut(channel * output.plane_len() + y * output.pitch() + left..)?;
-        let (upper, lower) = from.split_at_mut_checked(output.side_px / 2 * output.pitch())?;
-        let [upper, lower] = [upper, lower]
-            .map(|half| half.as_chunks_mut::<SPREAD>().0.as_chunks_mut::<COLUMNS>().0);
-        for (block, (upper, lower)) in upper.iter_mut().zip(lower).take(blocks).enumerate() {
-            // The low sums are what the high ones leave of the whole words.
-            let mut highs = [bias as u32; COLUMNS];
-            let mut wholes = [(bias as u32).wrapping_mul(0x1_0001); COLUMNS];
-            let mut at = (1 + row) * blocks + block;
-            while let Some(words) = sums.get(at) {
-                for ((high, whole), &word) in highs.iter_mut().zip(&mut wholes).zip(words) {
-                    (*high, *whole) = (high.wrapping_add(word >> 16), whole.wrapping_add(word));
-                }
-                at += 3 * blocks;
-            }
-            for column in 0..COLUMNS {
-                let (high, whole) = (highs[column], wholes[column]);
-                upper[column][0] = narrow(rescale.apply(high as i32));
-                lower[column][0] = narrow(rescale.apply(whole.wrapping_sub(high << 16) as i32));
-            }
+impl<'a> Destination<'a> {
+    pub fn new(sweep: &Sweep<'a>) -> Self {
+        let (output, spread) = (&sweep.layer.output, sweep.layer.spread());
+        Self {
+            output,
+            strip_px: sweep.strip_px,
+            spread,
+            first: sweep.phase / 2 * output.pitch() + output.margin() + sweep.phase % 2,
+            to_next_channel: output.plane_len(),
+            to_next_row: spread * output.pitch(),
+            to_lower_half: output.side_px / 2 * output.pitch(),
         }
     }
-    Some(())
+
+    /// Writes two rows of a strip in each half of a channel's plane.
+    #[inline(always)]
+    pub fn write(
+        &self,
+        [channel, strip, step]: [usize; 3],
+        bias: i32,
+        sums: &[u32],
+        planes: &mut [u8],
+    ) -> Option<()> {
+        let rescale = &Rescale::new(self.output.channels.get(channel)?, bias, self.output.limit);
+        let start = self.first
+            + channel * self.to_next_channel
+            + strip * self.strip_px * self.spread
+            + 2 * step * self.to_next_row;
+        if self.output.is_samples() {
+            let to = <[u16]>::mut_from_bytes(planes).ok()?.get_mut(start..)?;
+            self.write_as(rescale, sums, to, |value| value as u16)
+        } else {
+            self.write_as(rescale, sums, planes.get_mut(start..)?, |value| value as u8)
+        }
+    }
+
+    #[inline(always)]
+    fn write_as<T>(
+        &self,
+        rescale: &Rescale,
+        sums: &[u32],
+        to: &mut [T],
+        narrow: impl Fn(u32) -> T,
+    ) -> Option<()> {
+        if self.spread == 1 {
+            self.write_spread::<T, 1>(rescale, sums, to, narrow)
+        } else {
+            self.write_spread::<T, 2>(rescale, sums, to, narrow)
+        }
+    }
+
+    #[inline(never)]
+    fn write_spread<T, const SPREAD: usize>(
+        &self,
+        rescale: &Rescale,
+        sums: &[u32],
+        to: &mut [T],
+        narrow: impl Fn(u32) -> T,
+    ) -> Option<()> {
+        let (count, rescale) = (self.strip_px, *rescale);
+        let (upper, lower) = to.split_at_mut_checked(self.to_lower_half)?;
+        for row in 0..2 {
+            let (start, sums) = (row * self.to_next_row, sums.get((1 + row) * count..)?);
+            let upper = upper.get_mut(start..)?.as_chunks_mut::<SPREAD>().0;
+            let lower = lower.get_mut(start..)?.as_chunks_mut::<SPREAD>().0;
+            let columns = sums.get(..count)?.iter().zip(upper).zip(lower);
+            // One group is the rule, and gets a loop of its own.
+            if sums.len() < 3 * count {
+                for ((word, upper), lower) in columns {
+                    upper[0] = narrow(rescale.apply((word >> 16) as i32));
+                    lower[0] = narrow(rescale.apply((word & 0xffff) as i32));
+                }
+                continue;
+            }
+            for (mut at, ((_, upper), lower)) in columns.enumerate() {
+                let (mut high, mut low) = (0, 0);
+                while let Some(word) = sums.get(at) {
+                    (high, low, at) = (high + (word >> 16), low + (word & 0xffff), at + 3 * count);
+                }
+                upper[0] = narrow(rescale.apply(high as i32));
+                lower[0] = narrow(rescale.apply(low as i32));
+            }
+        }
+        Some(())
+    }
 }

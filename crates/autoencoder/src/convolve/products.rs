@@ -1,6 +1,6 @@
 //! The products: where nearly all of the time goes.
 
-use super::sweep::{NARROW_STRIP_PX, STRIP_PX, Sweep};
+use super::sweep::{NARROW_STRIP_PX, STRIP_PX, Sweep, line_words};
 
 /// Makes a 16-bit sum unsigned, so that it borrows nothing from the other in its word.
 pub const LANE_OFFSET: u32 = 0x8000;
@@ -10,14 +10,14 @@ pub const LANE_OFFSET: u32 = 0x8000;
 pub fn add_up(sweep: &Sweep, lines: &[u32], weights: &[i16], sums: &mut [u32]) -> Option<()> {
     macro_rules! by_shape {
         ($(($taps:literal, $stride:literal)),*) => {
-            match (sweep.taps[1].count.max(1), sweep.stride, sweep.strip_px == STRIP_PX) {
+            match (sweep.columns.count.max(1), sweep.stride, sweep.strip_px == STRIP_PX) {
                 $(($taps, $stride, true) => by_shape!(STRIP_PX, $taps, $stride),
                 ($taps, $stride, false) => by_shape!(NARROW_STRIP_PX, $taps, $stride),)*
                 _ => None,
             }
         };
         ($strip:ident, $taps:literal, $stride:literal) => {
-            add_up_shape::<$strip, $taps, $stride, { ($strip - 1) * $stride + $taps }>(
+            add_up_shape::<$strip, $taps, $stride, { line_words($strip, $taps, $stride) }>(
                 sweep, lines, weights, sums,
             )
         };
@@ -33,22 +33,24 @@ fn add_up_shape<const STRIP: usize, const TAPS: usize, const STRIDE: usize, cons
     sums: &mut [u32],
 ) -> Option<()> {
     let (mut lines, mut weights) = (lines.as_chunks::<LINE>().0, weights.as_chunks::<TAPS>().0);
-    let mut channels_left = sweep.layer.input.channels.len();
-    for parts in sums.as_chunks_mut::<STRIP>().0.as_chunks_mut::<3>().0 {
-        let channels = channels_left.min(sweep.layer.group_channels);
-        channels_left -= channels;
-        let mut sums = [LANE_OFFSET * 0x1_0001; STRIP];
-        for part in 0..3 {
-            let count = channels * sweep.lines[part];
-            for (line, weights) in lines.split_off(..count)?.iter().zip(weights.split_off(..count)?)
-            {
-                add_line::<STRIP, TAPS, STRIDE, LINE>(&mut sums, line, weights);
-            }
-            parts[part] = sums;
-            if part == 1 {
-                sums = parts[0];
-            }
+    let (mut channels_left, mut channels) = (sweep.layer.input.channels.len(), 0);
+    let (mut start, mut part) = (&[0; STRIP], 0);
+    // One loop for all three parts, so that its long body is compiled once.
+    for finished in sums.as_chunks_mut::<STRIP>().0 {
+        if part == 0 {
+            channels = channels_left.min(sweep.layer.group_channels);
+            channels_left -= channels;
+            start = &[LANE_OFFSET * 0x1_0001; STRIP];
         }
+        let (count, mut sums) = (channels * sweep.lines.get(part)?, *start);
+        for (line, weights) in lines.split_off(..count)?.iter().zip(weights.split_off(..count)?) {
+            add_line::<STRIP, TAPS, STRIDE, LINE>(&mut sums, line, weights);
+        }
+        *finished = sums;
+        if part == 0 {
+            start = finished;
+        }
+        part = if part < 2 { part + 1 } else { 0 };
     }
     Some(())
 }
@@ -59,9 +61,32 @@ fn add_line<const STRIP: usize, const TAPS: usize, const STRIDE: usize, const LI
     line: &[u32; LINE],
     weights: &[i16; TAPS],
 ) {
-    for (column, sum) in sums.iter_mut().enumerate() {
-        for (tap, &weight) in weights.iter().enumerate() {
-            *sum = multiply_add(*sum, line[column * STRIDE + tap], weight.into());
+    let weights = weights.map(i32::from);
+    // The compiler would leave a loop this long rolled up, and so the sums in memory.
+    macro_rules! unrolled {
+        ($($at:literal)*) => {$(
+            if const { $at < LINE } {
+                add_input::<STRIP, TAPS, STRIDE>(sums, $at, line[$at % LINE], weights);
+            }
+        )*};
+    }
+    const { assert!((STRIP - 1) * STRIDE + TAPS <= 37) };
+    unrolled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18);
+    unrolled!(19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36);
+}
+
+/// Adds the word `at` of a line to every sum whose kernel covers it.
+#[inline(always)]
+fn add_input<const STRIP: usize, const TAPS: usize, const STRIDE: usize>(
+    sums: &mut [u32; STRIP],
+    at: usize,
+    inputs: u32,
+    weights: [i32; TAPS],
+) {
+    for tap in 0..TAPS {
+        let left = at.wrapping_sub(tap);
+        if left.is_multiple_of(STRIDE) && left / STRIDE < STRIP {
+            sums[left / STRIDE] = multiply_add(sums[left / STRIDE], inputs, weights[tap]);
         }
     }
 }

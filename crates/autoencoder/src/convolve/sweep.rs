@@ -1,12 +1,20 @@
 //! The shape of one phase of a layer, which is a plain convolution.
 
+use core::cell::Cell;
+
 use crate::format::Sampling;
 use crate::layer::{Layer, Taps};
+use crate::planes::COLUMNS_AT_ONCE;
 
 /// The columns of a strip: as many sums as the PowerPC's registers hold.
 pub const STRIP_PX: usize = 16;
 /// The same, in a layer that is narrower than that.
 pub const NARROW_STRIP_PX: usize = 4;
+
+/// The packed inputs under one row of the kernel, as it moves across a strip.
+pub const fn line_words(strip_px: usize, taps: usize, stride: usize) -> usize {
+    ((strip_px - 1) * stride + taps).next_multiple_of(COLUMNS_AT_ONCE)
+}
 
 /// The kernel's rows are paired from the bottom up, each with the row `stride` above it, if there is
 /// one. For each channel in, a pair has a line of packed inputs in each of three parts.
@@ -21,7 +29,8 @@ pub const NARROW_STRIP_PX: usize = 4;
 pub struct Sweep<'a> {
     pub layer: &'a Layer<'a>,
     pub phase: usize,
-    pub taps: [Taps; 2],
+    pub rows: Taps,
+    pub columns: Taps,
     /// Inputs from one output to the next.
     pub stride: usize,
     pub strip_px: usize,
@@ -35,47 +44,43 @@ pub struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     #[inline(never)]
     pub fn new(layer: &'a Layer<'a>, phase: usize) -> Self {
-        let taps @ [rows, columns] = layer.taps(phase);
+        let [rows, columns] = layer.taps(phase);
         let stride = 1 + usize::from(layer.sampling == Sampling::Halve);
         let strip_px = if layer.grid_px() < STRIP_PX { NARROW_STRIP_PX } else { STRIP_PX };
-        let rows = if columns.count == 0 { 0 } else { rows.count };
-        let pairs = rows.div_ceil(2);
+        let rows_used = if columns.count == 0 { 0 } else { rows.count };
+        let pairs = rows_used.div_ceil(2);
         Self {
             layer,
             phase,
-            taps,
+            rows,
+            columns,
             stride,
             strip_px,
             steps: layer.grid_px() / 4,
-            line_words: (strip_px - 1) * stride + columns.count,
-            lines: [pairs, rows - pairs, pairs],
+            line_words: line_words(strip_px, columns.count, stride),
+            lines: [pairs, rows_used - pairs, pairs],
         }
     }
 
     /// The lower kernel row of a pair, where pair 0 is at the bottom.
     pub fn lower_row(&self, pair: usize) -> usize {
         let above = if self.stride == 1 { 2 * pair } else { 2 * pair - pair % 2 };
-        self.taps[0].count - 1 - above
-    }
-
-    /// The lines of one channel in.
-    pub fn channel_lines(&self) -> usize {
-        self.lines.iter().sum()
+        self.rows.count - 1 - above
     }
 
     /// The lines of one step.
     pub fn step_lines(&self) -> usize {
-        self.layer.input.channels.len() * self.channel_lines()
+        self.layer.input.channels.len() * self.lines.iter().sum::<usize>()
     }
 
-    /// Each step starts `stride` lines further on. One more line takes what no part wants.
+    /// Each step starts `stride` lines further on.
     pub fn window_lines(&self) -> usize {
-        self.step_lines() + (self.steps - 1) * self.stride + 1
+        self.step_lines() + (self.steps - 1) * self.stride
     }
 
     /// The prepared weights of one channel out.
     pub fn filter_weights(&self) -> usize {
-        self.step_lines() * self.taps[1].count
+        self.step_lines() * self.columns.count
     }
 
     /// The steps of all strips.
@@ -83,29 +88,44 @@ impl<'a> Sweep<'a> {
         self.steps * self.layer.grid_px().checked_div(self.strip_px).unwrap_or(0)
     }
 
-    /// For each channel in, where its last line of each part lies among the lines of a step. That
-    /// of a part with no lines is meaningless.
-    pub fn last_lines(&self) -> impl Iterator<Item = [usize; 3]> {
-        let [shared, upper, lower] = self.lines;
-        let (channels, group) = (self.layer.input.channels.len(), self.layer.group_channels);
-        let (mut ends, mut left_in_group) = ([0; 3], 0);
-        (0..channels).map(move |channel| {
-            if left_in_group == 0 {
-                left_in_group = group.min(channels - channel).max(1);
-                let start = ends[2];
-                ends = [0, shared, shared + upper].map(|before| start + before * left_in_group);
+    /// Hands `visit` the three lines that `pair` has for each channel in. `lines` has `width`
+    /// items to a line. A missing upper line is the lower one again, so write the lower one last.
+    #[inline(always)]
+    pub fn for_lines<T>(
+        &self,
+        pair: usize,
+        lines: &mut [T],
+        width: usize,
+        mut visit: impl FnMut([&[Cell<T>]; 3]) -> Option<()>,
+    ) -> Option<()> {
+        let lines = Cell::from_mut(lines).as_slice_of_cells();
+        let line = |start: usize| lines.get(start..start.wrapping_add(width));
+        let [outer, upper, _] = self.lines.map(|count| count * width);
+        let (has_upper, from_end) = (pair < self.lines[1], (pair + 1) * width);
+        let (mut channels_left, mut start) = (self.layer.input.channels.len(), 0);
+        while channels_left > 0 {
+            let channels = channels_left.min(self.layer.group_channels).max(1);
+            let (upper_start, lower_start) = (channels * outer, channels * (outer + upper));
+            let mut shared = start + outer - from_end;
+            let (mut middle, pitch) = if has_upper {
+                (start + upper_start + upper - from_end, upper)
+            } else {
+                (shared + lower_start, outer)
+            };
+            for _ in 0..channels {
+                visit([line(shared)?, line(middle)?, line(shared + lower_start)?])?;
+                (shared, middle) = (shared + outer, middle + pitch);
             }
-            left_in_group -= 1;
-            ends = [ends[0] + shared, ends[1] + upper, ends[2] + lower];
-            ends.map(|end| end.wrapping_sub(1))
-        })
+            (channels_left, start) = (channels_left - channels, start + lower_start + upper_start);
+        }
+        Some(())
     }
 
     /// Generous estimates of the instructions that a step takes: to slide the window, and for each
     /// channel out. The latter covers the preparation of that channel too.
     pub fn cost(&self) -> (usize, usize) {
-        let line = 5 * self.taps[1].count * STRIP_PX / 2 + 30;
-        let channel = self.step_lines() * line + self.layer.groups() * 350 + 1500;
+        let line = (2 * STRIP_PX + 2) * self.columns.count + self.line_words + 10;
+        let channel = self.step_lines() * line + self.layer.groups() * 400 + 1000;
         (self.step_lines() * (3 * self.line_words + 30), channel)
     }
 }

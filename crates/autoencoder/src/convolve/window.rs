@@ -3,41 +3,38 @@
 //! What a pair of kernel rows reads in one step, a pair higher up reads in the next. So the window
 //! moves on by `stride` lines, and each channel's new lines replace the oldest of the next channel.
 
-use core::num::NonZeroUsize;
+use core::cell::Cell;
 
 use super::sweep::Sweep;
-use crate::planes::MARGIN_PX;
+use crate::planes::{COLUMNS_AT_ONCE, MARGIN_PX};
 
-/// Writes the lines that are new at `step`, which at step 0 is all of them.
+/// Writes those of a step's `lines` that are new, which at step 0 is all of them.
 #[inline(never)]
 pub fn slide(
     sweep: &Sweep,
-    strip: usize,
-    step: usize,
+    [strip, step]: [usize; 2],
     planes: &[u8],
-    window: &mut [u32],
+    lines: &mut [u32],
 ) -> Option<()> {
-    let Sweep { stride, line_words, taps: [rows, columns], .. } = *sweep;
+    let Sweep { stride, line_words, rows, columns, .. } = *sweep;
     let input = &sweep.layer.input;
     let left = MARGIN_PX + strip * sweep.strip_px * stride - columns.reach;
     let pairs = if step == 0 { sweep.lines[0] } else { sweep.lines[0].min(stride) };
+    let (plane_len, centre) = (input.plane_len(), input.limit * 0x1_0001);
     for pair in 0..pairs {
         let row = (2 * step * stride + sweep.lower_row(pair)).wrapping_sub(rows.reach);
         // A row above or below the plane is read from the row of zeros that follows it.
-        let starts = [row, row.wrapping_sub(stride), row.wrapping_add(stride)].map(|row| {
-            [row, row.wrapping_add(input.side_px / 2)]
-                .map(|row| row.min(input.side_px) * input.pitch() + left)
-        });
-        let planes = planes.chunks_exact(NonZeroUsize::new(input.plane_len())?.get());
-        for (plane, last_lines) in planes.zip(sweep.last_lines()) {
-            let mut lines =
-                last_lines.map(|last| last.wrapping_add(step * stride).wrapping_sub(pair));
-            if pair >= sweep.lines[1] {
-                lines[1] = sweep.window_lines() - 1;
-            }
-            let lines = lines.map(|line| line * line_words..(line + 1) * line_words);
-            pack(plane, &starts, input.limit, window.get_disjoint_mut(lines).ok()?)?;
-        }
+        let start = |row: usize| row.min(input.side_px) * input.pitch() + left;
+        let halves = |row: usize| [start(row), start(row.wrapping_add(input.side_px / 2))];
+        let starts =
+            [halves(row), halves(row.wrapping_sub(stride)), halves(row.wrapping_add(stride))];
+        let mut rest = planes;
+        sweep.for_lines(pair, lines, line_words, |lines| {
+            // The last line may overhang its plane.
+            pack(rest.get(..plane_len + COLUMNS_AT_ONCE)?, &starts, centre, lines)?;
+            rest = rest.get(plane_len..)?;
+            Some(())
+        })?;
     }
     Some(())
 }
@@ -47,20 +44,29 @@ pub fn slide(
 fn pack(
     plane: &[u8],
     starts: &[[usize; 2]; 3],
-    limit: u32,
-    [shared, upper, lower]: [&mut [u32]; 3],
+    centre: u32,
+    [shared, upper, lower]: [&[Cell<u32>]; 3],
 ) -> Option<()> {
-    let count = shared.len();
-    let packed = |[high, low]: [usize; 2]| {
-        let (high, low) = (plane.get(high..)?.get(..count)?, plane.get(low..)?.get(..count)?);
-        Some(high.iter().zip(low).map(|(&high, &low)| u32::from(high) << 16 | u32::from(low)))
+    fn blocks<T>(items: &[T], count: usize) -> Option<&[[T; COLUMNS_AT_ONCE]]> {
+        items.as_chunks().0.get(..count)
+    }
+    let count = shared.len() / COLUMNS_AT_ONCE;
+    let halves = |[high, low]: [usize; 2]| {
+        Some([blocks(plane.get(high..)?, count)?, blocks(plane.get(low..)?, count)?])
     };
-    let words = packed(starts[0])?.zip(packed(starts[1])?).zip(packed(starts[2])?);
-    let lines = shared.iter_mut().zip(upper).zip(lower);
-    for (((middle, above), below), ((shared, upper), lower)) in words.zip(lines) {
-        *shared = middle.wrapping_sub(limit * 0x1_0001);
-        *upper = above.wrapping_sub(middle);
-        *lower = below.wrapping_sub(middle);
+    let (middle, above, below) = (halves(starts[0])?, halves(starts[1])?, halves(starts[2])?);
+    let (shared, upper, lower) =
+        (blocks(shared, count)?, blocks(upper, count)?, blocks(lower, count)?);
+    for block in 0..count {
+        for column in 0..COLUMNS_AT_ONCE {
+            let packed = |[high, low]: [&[[u8; COLUMNS_AT_ONCE]]; 2]| {
+                u32::from(high[block][column]) << 16 | u32::from(low[block][column])
+            };
+            let middle = packed(middle);
+            shared[block][column].set(middle.wrapping_sub(centre));
+            upper[block][column].set(packed(above).wrapping_sub(middle));
+            lower[block][column].set(packed(below).wrapping_sub(middle));
+        }
     }
     Some(())
 }
