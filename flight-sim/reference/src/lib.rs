@@ -6,6 +6,8 @@ mod features;
 mod forest;
 mod linear;
 mod lrx;
+mod nearest;
+mod spectral;
 
 pub use condense::condense;
 pub use features::{covers, pixels, shape, stats};
@@ -13,3 +15,5 @@ pub use forest::isolation_forest;
 pub use linear::{Fit, Pick, standardize};
 pub use lrx::local_rx;
 pub use nalgebra::DMatrix;
+pub use nearest::nearest;
+pub use spectral::spectral;
