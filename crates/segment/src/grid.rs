@@ -7,8 +7,8 @@ use crate::network;
 /// The longest side of a grid, which bounds the cost of one row.
 pub const SIDE_MAX: usize = 512;
 
-/// The most cells in a grid with its border. 1024 x 1024 and 560 x 500 frames come close to it.
-pub const CELLS_MAX: usize = 73_728;
+/// The most cells in a grid with its border. A 560 x 500 frame has as many, and 1024 x 1024 nearly.
+pub const CELLS_MAX: usize = 282 * 252;
 
 /// A rectangle of values stored row by row inside a border one value wide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -209,14 +209,14 @@ proptest! {
 }
 
 #[test]
-fn the_default_limits_need_at_most_1_2_mib() {
+fn the_default_limits_need_at_most_1_1_mib() {
     let limits = Limits::default();
     let bytes =
         Carver::bytes_for(|from| (Scratch::carve(&limits, from), Regions::carve(&limits, from)));
-    assert!(bytes <= (12 << 20) / 10, "{bytes}");
+    assert!(bytes <= (11 << 20) / 10, "{bytes}");
     assert_eq!(
-        [(1024, 1024), (560, 500), (256, 256)].map(|(x, y)| Grid::over(x, y).shift),
-        [2, 1, 0]
+        [(1024, 1024), (560, 500), (500, 560), (256, 256)].map(|(x, y)| Grid::over(x, y).shift),
+        [2, 1, 1, 0]
     );
 }
 

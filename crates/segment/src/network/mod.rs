@@ -32,8 +32,8 @@ pub(crate) type Odds = [i8; OUTPUTS];
 /// One position of a plane.
 pub type Cell = [u8; CHANNELS];
 
-/// The most cells in all planes together.
-pub(crate) const CELLS_MAX: usize = 126_000;
+/// The most cells in all planes together: those of a 500 x 560 frame.
+pub(crate) const CELLS_MAX: usize = 110_196;
 
 /// The planes of `level` over a grid.
 pub(crate) fn shape_at(grid: Shape, level: usize) -> Shape {

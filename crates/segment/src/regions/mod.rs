@@ -71,9 +71,8 @@ struct Patch {
     aim_merit: u16,
     /// One more than the column of a barred cell that it encloses, or 0.
     island: u16,
-    /// Where its outline waits.
-    point_start: u32,
-    point_count: u32,
+    /// Where its outline waits: the first vertex, above the bits that count them.
+    outline: u32,
     /// Its claim to a place in the output; 0 for none.
     priority: u32,
 }

@@ -6,7 +6,7 @@ use zerocopy::{FromBytes, IntoBytes};
 
 use super::outline::Tracer;
 use super::{Maps, Patch};
-use crate::grid::{Grid, span, span_mut};
+use crate::grid::{CELLS_MAX, Grid, span, span_mut};
 use crate::memory::Regions;
 use crate::params::SegmentParams;
 
@@ -21,6 +21,10 @@ const EVIDENCE_MIN_Q4: u32 = 450;
 
 /// In a priority, puts a ground region before all others. The lower bits hold the area.
 const ON_GROUND: u32 = 1 << 31;
+
+/// More than any outline's vertices. One word for a start and a count saves 40 KB of patches.
+const POINT_COUNTS: usize = 2 * OUTLINE_POINTS_MAX;
+const _: () = assert!(CELLS_MAX as u64 * POINT_COUNTS as u64 <= u32::MAX as u64);
 
 /// How far the selection has got.
 #[derive(Clone, Copy, Debug, Default)]
@@ -98,8 +102,7 @@ impl Selector {
             let aim = aim_px(grid, patch);
             let zone = zones.at(aim.x.into(), aim.y.into(), grid.width_px, grid.height_px);
             patch.priority = area_px | if zone == Zone::Ground { ON_GROUND } else { 0 };
-            (patch.point_start, patch.point_count) =
-                (self.traced_points as u32, outline.len() as u32);
+            patch.outline = (self.traced_points * POINT_COUNTS + outline.len()) as u32;
             self.traced_points += outline.len();
         }
         self.wanted += 1;
@@ -118,12 +121,13 @@ impl Selector {
             .iter_mut()
             .min_by_key(|patch| !patch.priority)
             .filter(|patch| patch.priority != 0)?;
-        let outline = span(traced, patch.point_start as usize, patch.point_count as usize);
+        let place = patch.outline as usize;
+        let outline = span(traced, place / POINT_COUNTS, place % POINT_COUNTS);
         let room = found.points.get_mut(self.written_points..)?.get_mut(..outline.len())?;
         room.iter_mut().zip(outline).for_each(|(to, from)| *to = *from);
         *region = Region {
             point_start: self.written_points as u32,
-            point_count: patch.point_count,
+            point_count: outline.len() as u32,
             area_px: core::mem::take(&mut patch.priority) & !ON_GROUND,
             aim: aim_px(grid, patch),
         };
