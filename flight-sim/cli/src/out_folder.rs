@@ -46,6 +46,10 @@ impl OutFolder {
         open().with_context(|| format!("cannot write to {}", path.display()))
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Writes `stem` and `ending` as one plain name, numbered if that name is taken, and returns it.
     pub fn write(&mut self, stem: &str, ending: &str, bytes: &[u8]) -> Result<String> {
         let name = self.reserve(stem, ending);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 
 use crate::out_folder::OutFolder;
@@ -14,7 +14,7 @@ pub struct Output {
     /// Print one JSON document instead of tables
     #[arg(long)]
     pub json: bool,
-    /// Write the JSON, and a picture of each frame, to this folder
+    /// Write a report to this folder: index.html, with pictures, CSV tables and the JSON
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
 }
@@ -25,7 +25,7 @@ impl Output {
         self.out.as_deref().map(OutFolder::open).transpose()
     }
 
-    /// Prints the document or its page, and leaves the document in the folder.
+    /// Prints the document or its page, and writes its report to the folder.
     pub fn deliver(
         &self,
         folder: Option<OutFolder>,
@@ -33,10 +33,24 @@ impl Output {
         document: &impl Serialize,
         page: impl FnOnce() -> Page,
     ) -> Result<()> {
-        if let Some(mut folder) = folder {
-            folder.write(name, ".json", &serde_json::to_vec(document)?)?;
-            folder.finish(name)?;
+        // Each is done even if the other fails: a long run's results must land somewhere.
+        let printed = if self.json { show::json(document) } else { page().print() };
+        if let Some(folder) = folder {
+            report(folder, name, document)?;
         }
-        if self.json { show::json(document) } else { page().print() }
+        printed
     }
+}
+
+fn report(mut folder: OutFolder, command: &str, document: &impl Serialize) -> Result<()> {
+    let document = serde_json::to_value(document)?;
+    let json = folder.write(command, ".json", &serde_json::to_vec(&document)?)?;
+    let mut reserve = |stem: &str, ending: &str| folder.reserve(stem, ending);
+    let files = flight_sim_report::report(command, &document, &json, &mut reserve)
+        .context("cannot make the report")?;
+    files.iter().try_for_each(|file| folder.fill(&file.name, &file.bytes))?;
+    let first_page = folder.path().join(files.last().map_or(&json, |file| &file.name));
+    folder.finish(command)?;
+    eprintln!("Report: {}", first_page.display());
+    Ok(())
 }

@@ -5,6 +5,7 @@ use std::io::Write as _;
 
 use anyhow::Result;
 use flight_sim_replay::{Cost, Memory, Profile, Skipped};
+pub use flight_sim_report::{count, size};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use tabwriter::TabWriter;
@@ -58,22 +59,6 @@ impl Page {
         let mut out = TabWriter::new(std::io::stdout().lock()).minwidth(0);
         out.write_all(self.0.as_bytes())?;
         Ok(out.flush()?)
-    }
-}
-
-/// Such as `41.2 M` or `310 K`.
-pub fn count(count: u64) -> String {
-    match count {
-        1_000_000.. => format!("{:.1} M", count as f64 / 1e6),
-        _ => format!("{:.0} K", count as f64 / 1e3),
-    }
-}
-
-/// Such as `3.42 MiB` or `5.1 KiB`.
-pub fn size(bytes: u64) -> String {
-    match bytes {
-        0x10_0000.. => format!("{:.2} MiB", bytes as f64 / 1_048_576.0),
-        _ => format!("{:.1} KiB", bytes as f64 / 1024.0),
     }
 }
 

@@ -5,7 +5,6 @@ use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::{PrimitiveStyle, Rectangle};
 use embedded_graphics::text::{Baseline, Text};
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{Rgb, RgbImage};
 use std::convert::Infallible;
 
@@ -14,6 +13,9 @@ pub const LETTER: Size = FONT.character_size;
 
 /// For words that are not the caption.
 pub const PALE: Rgb888 = Rgb888::new(200, 200, 200);
+
+/// The last grey of a palette. The entries after it are inks.
+const WHITE_INDEX: u8 = 239;
 
 pub struct Canvas(pub RgbImage);
 
@@ -53,10 +55,41 @@ impl Canvas {
 
     pub fn png(&self) -> Vec<u8> {
         let mut file = Vec::new();
-        let encoder =
-            PngEncoder::new_with_quality(&mut file, CompressionType::Fast, FilterType::Up);
-        self.0.write_with_encoder(encoder).expect("an RGB picture encodes into memory");
+        let mut encoder = png::Encoder::new(&mut file, self.0.width(), self.0.height());
+        encoder.set_compression(png::Compression::Fast);
+        encoder.set_filter(png::Filter::Paeth);
+        let indexed = self.indexed();
+        encoder.set_color(png::ColorType::Rgb);
+        if let Some((palette, _)) = &indexed {
+            encoder.set_color(png::ColorType::Indexed);
+            encoder.set_palette(palette.as_flattened());
+        }
+        let samples = indexed.as_ref().map_or(self.0.as_raw(), |(_, indices)| indices);
+        (encoder.write_header().and_then(|mut writer| writer.write_image_data(samples)))
+            .expect("a picture encodes into memory");
         file
+    }
+
+    /// A palette and its indices, if the picture is grey but for a few inks: a third of the bytes.
+    fn indexed(&self) -> Option<(Vec<[u8; 3]>, Vec<u8>)> {
+        let rescale =
+            |level: u8, from: u16, to: u16| ((u16::from(level) * to + from / 2) / from) as u8;
+        let mut palette: Vec<_> =
+            (0..=WHITE_INDEX).map(|at| [rescale(at, WHITE_INDEX.into(), 255); 3]).collect();
+        let mut indices = vec![0; self.0.len() / 3];
+        for (index, &pixel) in indices.iter_mut().zip(self.0.as_chunks::<3>().0) {
+            *index = if pixel[0] == pixel[1] && pixel[1] == pixel[2] {
+                rescale(pixel[0], 255, WHITE_INDEX.into())
+            } else {
+                let known = palette.iter().rposition(|&ink| ink == pixel);
+                u8::try_from(known.unwrap_or_else(|| {
+                    palette.push(pixel);
+                    palette.len() - 1
+                }))
+                .ok()?
+            };
+        }
+        Some((palette, indices))
     }
 }
 

@@ -3,7 +3,7 @@
 use dropstone_base::Point as FramePoint;
 use embedded_graphics::pixelcolor::Rgb888;
 use embedded_graphics::prelude::*;
-use embedded_graphics::primitives::{Polyline, PrimitiveStyle, Rectangle};
+use embedded_graphics::primitives::{Line, PrimitiveStyle, Rectangle};
 use image::imageops;
 
 use super::canvas::Canvas;
@@ -139,7 +139,11 @@ pub fn crops(frame: Bands<'_>, marks: &[Mark<'_>]) -> Vec<Vec<u8>> {
         };
         let path: Vec<_> = mark.outline.iter().chain(mark.outline.first()).map(place).collect();
         let colour = marks::colour(mark.status);
-        canvas.paint(Polyline::new(&path).into_styled(PrimitiveStyle::with_stroke(colour, 1)));
+        for (ink, width_px) in [(Rgb888::BLACK, 3), (colour, 1)] {
+            let style = PrimitiveStyle::with_stroke(ink, width_px);
+            path.array_windows()
+                .for_each(|&[from, to]| canvas.paint(Line::new(from, to).into_styled(style)));
+        }
         if let Some(aim) = &mark.aim {
             marks::cross(&mut canvas, place(aim), colour);
         }

@@ -80,8 +80,8 @@ pub fn colour(status: Status) -> Rgb888 {
 /// Stripes or dots, which leave the ground visible and join up across neighbouring areas.
 pub fn hatch(canvas: &mut Canvas, area: Rectangle, closed: Closed) {
     let (colour, is_inked): (_, fn(&Point) -> bool) = match closed {
-        Closed::KeepOut => (Rgb888::new(235, 70, 50), |at| (at.x + at.y) % 14 < 2),
-        Closed::OutOfReach => (Rgb888::new(90, 160, 255), |at| at.x % 10 < 2 && at.y % 10 < 2),
+        Closed::KeepOut => (Rgb888::new(235, 70, 50), |at| (at.x + at.y) % 22 < 2),
+        Closed::OutOfReach => (Rgb888::new(90, 160, 255), |at| at.x % 12 < 2 && at.y % 12 < 2),
     };
     let Ok(()) = canvas.draw_iter(area.points().filter(is_inked).map(|at| Pixel(at, colour)));
 }
