@@ -37,6 +37,8 @@ impl Format {
     pub const PRIOR: Self = Self { kind: 1, version: 1 };
     /// The segmenter's rock model.
     pub const ROCK_MODEL: Self = Self { kind: 2, version: 1 };
+    /// Whose priors come before it in the file. Only the ground reads it.
+    pub const CAMERAS: Self = Self { kind: 8, version: 1 };
     /// The names and scales of a table's columns. Only the ground reads it.
     pub const COLUMNS: Self = Self { kind: 3, version: 1 };
     /// A quantized autoencoder.

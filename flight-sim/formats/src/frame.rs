@@ -3,6 +3,9 @@
 use crate::View;
 use dropstone_base::{Pixels, Sample};
 
+/// The weights of red, green and blue in grey (ITU-R BT.601), in thousandths.
+const LUMA: [u64; 3] = [299, 587, 114];
+
 /// A JPEG decoder's rounding can part the channels of a grey picture by this much.
 const GREY_TOLERANCE_LEVELS: u32 = 2;
 
@@ -69,6 +72,37 @@ impl Frame {
         Self { samples, ..*self }
     }
 
+    /// Luma of three bands; the mean of any other number.
+    pub fn into_grey(self) -> Self {
+        fn mix<S: Sample>(samples: &[S], band_px: usize) -> impl Iterator<Item = u32> {
+            let bands = samples.len() / band_px;
+            let weights = if bands == LUMA.len() { LUMA.to_vec() } else { vec![1; bands] };
+            let whole: u64 = weights.iter().sum();
+            (0..band_px).map(move |at| {
+                let parts = weights.iter().zip(samples[at..].iter().step_by(band_px));
+                let sum: u64 = parts.map(|(weight, part)| weight * u64::from(part.count())).sum();
+                // A faint measurement must not pass for missing data.
+                ((sum + whole / 2) / whole).max(sum.min(1)) as u32
+            })
+        }
+        let band_px = self.band_px();
+        let samples = match &self.samples {
+            _ if self.bands() == 1 => return self,
+            Samples::Bits8(all) => Samples::Bits8(mix(all, band_px).map(|it| it as u8).collect()),
+            Samples::Bits12(all) => {
+                Samples::Bits12(mix(all, band_px).map(|it| it as u16).collect())
+            }
+        };
+        Self { samples, ..self }
+    }
+
+    /// With grey levels in place of counts, in half the memory.
+    pub fn into_eight_bits(self) -> Self {
+        let Samples::Bits12(counts) = &self.samples else { return self };
+        let level = |count: &u16| count.grey().max(u32::from(*count > 0)) as u8;
+        Self { samples: Samples::Bits8(counts.iter().map(level).collect()), ..self }
+    }
+
     /// Whether all bands are alike, as in a grey picture that was saved as RGB.
     pub fn is_grey(&self) -> bool {
         fn alike<S: Sample>(samples: &[S], band_px: usize) -> bool {
@@ -91,7 +125,12 @@ impl Frame {
     /// # Panics
     /// If the frame was put together by hand with too few samples or a side out of range.
     pub fn as_flight(&self) -> dropstone_base::Frame<'_> {
-        dropstone_base::Frame::new(self.width_px, self.height_px, self.samples.as_flight())
-            .expect("a frame's samples fill a permitted size")
+        dropstone_base::Frame::with_bands(
+            self.width_px,
+            self.height_px,
+            self.bands(),
+            self.samples.as_flight(),
+        )
+        .expect("a frame's samples fill a permitted size")
     }
 }

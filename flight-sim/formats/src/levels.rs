@@ -20,9 +20,6 @@ const SAMPLES_JUDGED: usize = 1 << 21;
 /// Writers mark missing reals with values past this, often without saying so.
 const FILL_MAGNITUDE: f64 = 1e30;
 
-/// The weights of red, green and blue in grey (ITU-R BT.601).
-const LUMA: [f64; 3] = [0.299, 0.587, 0.114];
-
 /// The values that one image uses, or several.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Range {
@@ -200,26 +197,6 @@ impl Scale {
             (_, true) => self.collect(stored.map(|bytes| word(bytes[0], bytes[1]))),
             (_, false) => self.collect(stored.map(|bytes| word(bytes[1], bytes[0]))),
         }
-    }
-
-    /// Luma of three bands; the mean of any other number.
-    pub fn grey(&self, raster: &Raster) -> Samples {
-        let Layout { bands, lines, samples, .. } = raster.layout;
-        let weights = match bands.count {
-            1 => return self.bands(raster),
-            3 => LUMA.to_vec(),
-            count => vec![1.0 / count as f64; count],
-        };
-        let row = |line| {
-            let mut shares = vec![0.0; samples.count];
-            for (band, weight) in weights.iter().enumerate() {
-                for (share, stored) in shares.iter_mut().zip(raster.row(band, line)) {
-                    *share += weight * self.share(&raster.layout, stored);
-                }
-            }
-            shares
-        };
-        self.collect((0..lines.count).flat_map(row).map(|share| self.level(share)))
     }
 
     /// How far a value lies from black to white. Only missing data is at 0.

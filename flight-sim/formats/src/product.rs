@@ -153,7 +153,7 @@ impl Product {
     /// The image as one grey band of flight pixels.
     pub fn frame(&self) -> Result<Frame, Error> {
         self.check_limits()?;
-        Ok(self.frame_of(self.scale().grey(&self.raster)))
+        Ok(self.frame_of(self.scale().bands(&self.raster)).into_grey())
     }
 
     /// The image with all its bands, on one scale.

@@ -1,14 +1,23 @@
 //! The frames of a replay, in order, and the targets that are given for them.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use dropstone::{Point, SavedPrior, Stamp};
+use dropstone::limits::BANDS_MAX;
+use dropstone::{Params, Point};
 use flight_sim_formats::tables::{self, Shape};
-use flight_sim_formats::{Entry, Frame, SolSource};
+use flight_sim_formats::{
+    Entry, Found, Frame, Redundancy, Samples, SolSource, filter_sets, find, redundancies, stack,
+};
+use serde::Serialize;
 
 use crate::config::Input;
+use crate::priors::SavedPriors;
 use crate::record::Skipped;
+
+/// Twelve-bit samples past this would leave the engine too little of the 16 MB.
+const COUNTS_BYTES_MAX: usize = 10 << 20;
 
 /// A target that is not to be found on board.
 #[derive(Clone, Debug)]
@@ -19,7 +28,37 @@ pub struct GivenTarget {
     pub outline: Vec<Point>,
 }
 
-/// Gives a frame, and what was wrong with its label.
+/// A readable file that only repeats another.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct LeftOut {
+    /// Its name.
+    pub file: String,
+    /// What it is.
+    pub reason: Redundancy,
+}
+
+/// What memory must be planned for, of one frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Form {
+    pub width_px: u32,
+    pub height_px: u32,
+    pub bands: u32,
+    pub sample_bytes: usize,
+}
+
+impl Form {
+    fn of(frame: &Frame) -> Self {
+        let sample_bytes = if matches!(frame.samples, Samples::Bits8(_)) { 1 } else { 2 };
+        let &Frame { width_px, height_px, .. } = frame;
+        Self { width_px, height_px, bands: frame.bands(), sample_bytes }
+    }
+
+    pub fn bytes(&self) -> usize {
+        (self.width_px * self.height_px * self.bands) as usize * self.sample_bytes
+    }
+}
+
+/// Gives a frame, and what a reader should know about it.
 type Loader = dyn Fn(&Entry) -> Result<(Frame, Vec<String>)> + Send + Sync;
 
 /// Frames whose pixels are fetched only when their turn comes.
@@ -28,38 +67,71 @@ pub struct Mission {
     pub entries: Vec<Entry>,
     /// The files that were passed over in the search.
     pub skipped: Vec<Skipped>,
+    /// The thumbnails and right eyes whose full left frames are there.
+    pub left_out: Vec<LeftOut>,
     pub(crate) load: Box<Loader>,
+    forms: HashMap<PathBuf, Form>,
     /// Each entry's targets, unless they are to be found on board.
     pub(crate) given: Option<Vec<Vec<GivenTarget>>>,
     pub(crate) input: Input,
 }
 
 impl Mission {
-    /// Frames that `load` makes or reads.
+    /// Grey frames within the default limits, which `load` makes or reads.
     pub fn new(
         entries: Vec<Entry>,
         load: impl Fn(&Entry) -> Result<Frame> + Send + Sync + 'static,
     ) -> Self {
         let load = Box::new(move |entry: &Entry| Ok((load(entry)?, Vec::new())));
-        Self { entries, skipped: Vec::new(), load, given: None, input: Input::Outlines }
+        Self { entries, ..Self::empty(load) }
     }
 
-    /// The frames in these files and folders.
+    /// The frames in these files and folders. Each is read once now, to learn its form.
     pub fn find(paths: &[PathBuf]) -> Self {
-        let found = flight_sim_formats::find(paths);
-        let skipped =
-            found.skipped.iter().map(|(path, error)| Skipped::new(path.display(), error)).collect();
-        let load = Box::new(|entry: &Entry| {
-            let product = flight_sim_formats::open(&entry.path)?;
-            Ok((product.frame()?, product.warnings().to_vec()))
-        });
-        Self { entries: found.frames, skipped, load, given: None, input: Input::Outlines }
+        Self::of(find(paths), Box::new(read))
     }
 
-    /// Moves the frames that have no sol of their own to after a saved prior's last one.
-    pub fn follow(&mut self, saved_prior: &[u8]) {
+    /// The same, with the filters of each observation stacked into one frame, named by its first.
+    pub fn find_stacked(paths: &[PathBuf]) -> Self {
+        let found = find(paths);
+        let sets = filter_sets(&found.frames);
+        let paths = |set: &Vec<Entry>| Vec::from_iter(set.iter().map(|entry| entry.path.clone()));
+        let files: HashMap<_, _> =
+            sets.iter().map(|set| (set[0].path.clone(), paths(set))).collect();
+        let frames = found.frames.into_iter().filter(|it| files.contains_key(&it.path)).collect();
+        let load = move |entry: &Entry| match &files[&entry.path][..] {
+            [_] => read(entry),
+            all => Ok(fitted(stack(all)?, vec![format!("stacked from {} files", all.len())])),
+        };
+        Self::of(Found { frames, ..found }, Box::new(load))
+    }
+
+    fn of(found: Found, load: Box<Loader>) -> Self {
+        let skipped = found.skipped.iter().map(|(path, why)| Skipped::new(path.display(), why));
+        let mut mission = Self { skipped: skipped.collect(), ..Self::empty(load) };
+        let mut readable = Vec::new();
+        for entry in found.frames {
+            match (mission.load)(&entry) {
+                Ok((frame, _)) => {
+                    mission.forms.insert(entry.path.clone(), Form::of(&frame));
+                    readable.push(entry);
+                }
+                Err(why) => mission.skipped.push(Skipped::new(entry.path.display(), why)),
+            }
+        }
+        for (redundancy, entry) in redundancies(&readable).into_iter().zip(readable) {
+            match redundancy {
+                Some(reason) => mission.left_out.push(LeftOut { file: entry.name, reason }),
+                None => mission.entries.push(entry),
+            }
+        }
+        mission
+    }
+
+    /// Moves the frames that have no sol of their own to after the last sol of saved priors.
+    pub fn follow(&mut self, saved: &[u8]) {
         // A prior that cannot be read is refused when it is loaded.
-        let mut last_sol = SavedPrior::read(saved_prior).map_or(0, |saved| saved.tally.newest.sol);
+        let mut last_sol = SavedPriors::read(saved).map_or(0, |saved| saved.last_sol());
         for entry in &mut self.entries {
             if entry.sol_source == SolSource::NameOrder {
                 entry.sol = last_sol.saturating_add(1);
@@ -92,15 +164,47 @@ impl Mission {
         Ok(targets.len().saturating_sub(used))
     }
 
-    /// Frames of one second, or without a clock, are told apart by their order.
-    pub(crate) fn stamp(&self, index: usize) -> Stamp {
-        let Entry { sol, clock, .. } = self.entries[index];
-        let first = self.entries[..index].partition_point(|it| (it.sol, it.clock) < (sol, clock));
-        Stamp { sol, clock_s: clock.unwrap_or(0), tick: (index - first) as u32 }
+    fn empty(load: Box<Loader>) -> Self {
+        Self {
+            entries: Vec::new(),
+            skipped: Vec::new(),
+            left_out: Vec::new(),
+            load,
+            forms: HashMap::new(),
+            given: None,
+            input: Input::Outlines,
+        }
     }
 
-    /// The entries of each sol in turn.
-    pub(crate) fn sols(&self) -> impl Iterator<Item = &[Entry]> {
-        self.entries.chunk_by(|a, b| a.sol == b.sol)
+    pub(crate) fn form(&self, entry: &Entry) -> Form {
+        let limits = Params::default().limits;
+        let (width_px, height_px) = (limits.width_max_px, limits.height_max_px);
+        let usual = Form { width_px, height_px, bands: 1, sample_bytes: 2 };
+        self.forms.get(&entry.path).copied().unwrap_or(usual)
     }
+}
+
+/// In colour, unless its bands are all alike or too many.
+fn read(entry: &Entry) -> Result<(Frame, Vec<String>)> {
+    let product = flight_sim_formats::open(&entry.path)?;
+    let mut notes = product.warnings().to_vec();
+    let frame = match product.size() {
+        [.., bands] if bands > BANDS_MAX as usize => {
+            notes.push(format!("its {bands} bands, more than {BANDS_MAX}, are averaged into grey"));
+            product.frame()?
+        }
+        _ => product.all_bands()?,
+    };
+    Ok(fitted(frame, notes))
+}
+
+fn fitted(mut frame: Frame, mut notes: Vec<String>) -> (Frame, Vec<String>) {
+    if frame.is_grey() {
+        frame = frame.into_grey();
+    }
+    if matches!(frame.samples, Samples::Bits12(_)) && Form::of(&frame).bytes() > COUNTS_BYTES_MAX {
+        notes.push("its samples are cut to 8 bits, to fit the flight computer's memory".into());
+        frame = frame.into_eight_bits();
+    }
+    (frame, notes)
 }

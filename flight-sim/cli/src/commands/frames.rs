@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use flight_sim_formats::SolSource;
-use flight_sim_replay::{Basis, FrameRecord, Mission, Reason, Replay, Setup, TargetRecord, replay};
+use flight_sim_formats::{FORMATS, Redundancy, SolSource};
+use flight_sim_replay::{
+    Basis, FrameRecord, LeftOut, Mission, Packet, PriorRecord, Reason, Replay, Setup, TargetRecord,
+    replay,
+};
 
 use crate::out_folder::OutFolder;
 use crate::pictures::Drawn;
@@ -12,13 +15,17 @@ use crate::show::{self, Page, text};
 
 /// The frames under `paths`, with the targets of a table if one is given.
 pub fn find(setup: &Setup, paths: &[PathBuf], targets: Option<&Path>) -> Result<Mission> {
-    let mut mission = Mission::find(paths);
+    prepare(setup, Mission::find(paths), targets)
+}
+
+/// The same for frames that have been found.
+pub fn prepare(setup: &Setup, mut mission: Mission, targets: Option<&Path>) -> Result<Mission> {
     if let Some(prior) = &setup.prior {
         mission.follow(prior);
     }
     if mission.entries.is_empty() {
         show::skipped(&mission.skipped);
-        bail!("no readable frame was found: flight-sim reads PDS3, PNG and JPEG");
+        bail!("no readable frame was found: flight-sim reads {FORMATS}");
     }
     if let Some(table) = targets {
         let unused = mission.give_targets(table)?;
@@ -46,18 +53,25 @@ pub fn run(setup: &Setup, mission: &Mission, mut folder: Option<&mut OutFolder>)
         show::skipped(&results.skipped);
         bail!("no frame could be run");
     }
+    if let Some(folder) = folder {
+        for Packet { sol, prior, contents, .. } in &results.packets {
+            let whose = if results.priors.len() > 1 { format!("-{prior}") } else { String::new() };
+            folder.write(&format!("sol-{sol}{whose}"), ".results", contents)?;
+        }
+    }
     Ok(results)
 }
 
 fn heading(frame: &FrameRecord) -> String {
     let source = match frame.sol_source {
-        SolSource::Label => "",
+        SolSource::Label if frame.synthetic => "",
+        SolSource::Label => " (by label)",
         SolSource::FileName => " (by file name)",
         SolSource::Path => " (by path)",
         SolSource::NameOrder => " (by name order)",
     };
     let against = match frame.ranked_against {
-        Basis::Prior => format!("{} earlier ones", frame.prior_targets),
+        Basis::Prior => format!("{} earlier ones of {}", frame.prior_targets, text(&frame.prior)),
         Basis::EachOther => "each other".into(),
     };
     let kind = if frame.synthetic { "Synthetic sol" } else { "Sol" };
@@ -68,8 +82,18 @@ fn heading(frame: &FrameRecord) -> String {
 /// A table for each frame, of its picks and its first `top` targets. `remark` may add a line.
 pub fn page(results: &Replay, top: usize, remark: impl Fn(&FrameRecord) -> Option<String>) -> Page {
     let mut page = Page::default();
-    let names: Vec<_> = results.rankers.iter().map(|pairing| pairing.name.as_str()).collect();
-    page.line(format_args!("Ranked by {}\n", names.join("; ")));
+    if results.priors.len() > 1 {
+        page.line("Each camera keeps its own prior, and colour is kept apart from grey:");
+    }
+    results.priors.iter().for_each(|prior| page.line(prior_line(prior)));
+    for LeftOut { file, reason } in &results.left_out {
+        let what = match reason {
+            Redundancy::Thumbnail => "the thumbnail of a full frame",
+            Redundancy::RightEye => "the right eye of a pair whose left frame is there",
+        };
+        page.line(format_args!("Left out {}: {what}", text(file)));
+    }
+    page.line("");
     for frame in &results.frames {
         page.line(heading(frame));
         if !frame.targets.is_empty() {
@@ -98,6 +122,18 @@ pub fn page(results: &Replay, top: usize, remark: impl Fn(&FrameRecord) -> Optio
     page.memory(results.memory);
     page.profile(results.profile.as_ref());
     page
+}
+
+fn prior_line(prior: &PriorRecord) -> String {
+    let rankers: Vec<_> = prior.rankers.iter().map(|pairing| pairing.name.as_str()).collect();
+    let start = if prior.carried_on { "the saved prior" } else { "a new prior" };
+    let unnamed = match prior.unnamed_frames {
+        0 => String::new(),
+        count => format!(" ({count} name no camera)"),
+    };
+    let (name, frames, rankers) = (text(&prior.name), prior.frames, rankers.join("; "));
+    let plural = if frames == 1 { "" } else { "s" };
+    format!("{name}: {frames} frame{plural}{unnamed} on {start}, ranked by {rankers}")
 }
 
 fn row(target: &TargetRecord, picked: Option<&Reason>) -> String {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use flight_sim_replay::{Labels, Replay};
+use flight_sim_replay::{Labels, Mission, Replay};
 use serde::Serialize;
 
 use super::frames;
@@ -16,12 +16,15 @@ pub struct Args {
     /// Frames, or folders to search
     #[arg(required = true)]
     paths: Vec<PathBuf>,
-    /// Start from a saved prior
+    /// Start from saved priors
     #[arg(long, value_name = "FILE")]
     prior: Option<PathBuf>,
-    /// Save the prior after the last sol
+    /// Save every camera's prior after the last sol, in one file
     #[arg(long, value_name = "FILE")]
     save_prior: Option<PathBuf>,
+    /// Stack the filters of each observation into the bands of one frame
+    #[arg(long)]
+    stack: bool,
     /// Rank these boxes or polygons instead of segmenting
     #[arg(long, value_name = "CSV")]
     targets: Option<PathBuf>,
@@ -75,7 +78,8 @@ impl Args {
             .as_ref()
             .map(|path| Labels::read(path, self.truth.as_deref()))
             .transpose()?;
-        let mission = frames::find(&setup, &self.paths, self.targets.as_deref())?;
+        let find = if self.stack { Mission::find_stacked } else { Mission::find };
+        let mission = frames::prepare(&setup, find(&self.paths), self.targets.as_deref())?;
         let mut folder = self.output.folder()?;
         let prior_file = self.save_prior.as_deref().map(PendingFile::for_prior).transpose()?;
         setup.save_prior = prior_file.is_some();

@@ -57,6 +57,10 @@ pub struct FrameRecord {
     pub sol: u32,
     /// How the sol is known.
     pub sol_source: SolSource,
+    /// The camera, if its label or its name tells.
+    pub camera: Option<String>,
+    /// The name of the prior that it is ranked against and joins.
+    pub prior: String,
     /// Whether the scene is made up.
     pub synthetic: bool,
     /// Its columns and rows.
@@ -131,6 +135,8 @@ impl FrameRecord {
             file: entry.name.clone(),
             sol: entry.sol,
             sol_source: entry.sol_source,
+            camera: entry.shot.camera.clone(),
+            prior: String::new(),
             synthetic: entry.synthetic,
             size: [frame.width_px, frame.height_px],
             ranked_against: Basis::of(summary.prior.targets),

@@ -1,5 +1,7 @@
 //! The command line as a user meets it, on synthetic files.
 
+mod cameras;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -150,7 +152,7 @@ fn settings_that_cannot_work_are_refused_with_the_reason() {
     desk.run("replay sols --ranker lrx --features shape")
         .assert_refused(&["lrx on shape", "pixels"]);
     desk.run("replay sols --ranker rx --features pixels")
-        .assert_refused(&["rx on pixels", "covariance"]);
+        .assert_refused(&["rx on pixels", "two or more bands"]);
     desk.run("replay sols --ranker pca --features stats --k 7")
         .assert_refused(&["k is 7", "residual"]);
     desk.write("boxes.csv", "sol,id,x,y,width,height\n1,5,10,10,40,40\n");
@@ -208,13 +210,12 @@ fn frames_without_a_sol_or_of_one_second_all_join_the_prior() {
     assert_eq!(length(&desk.run("replay sols --json --target host").json()["frames"]), 1);
     let picture = fs::read(desk.path("sols/pictures/synthetic_sol0001.ranked.png")).unwrap();
     let names = [
-        "FLB_521691393EDR_F0552068FHAZ00385M_.png",
+        "NLB_521691393EDR_D0552068NCAM00385M_.png",
         "NLB_521691393EDR_F0552068NCAM00385M_.png",
         "a.png",
     ];
     names.iter().for_each(|name| desk.write(name, &picture));
-    desk.write("big.toml", "limits = { width_max_px = 2048, height_max_px = 2048 }");
-    let options = "--json --target host --config big.toml --save-prior saved";
+    let options = "--json --target host --save-prior saved";
     let dated = desk.run(&format!("replay {} {} {options}", names[0], names[1])).json();
     let undated = desk.run(&format!("replay a.png --prior saved {options}")).json();
     assert_eq!(undated["frames"][0]["sol"], 1400);
