@@ -7,6 +7,12 @@ use std::{collections::HashMap, path::Path};
 /// A first cell like these marks a header even if the other names are numbers.
 const CORNER_NAMES: [&str; 7] = ["", "id", "name", "index", "file", "target", "targetid"];
 
+/// One of these names the rows from any column.
+const ROW_NAMES: [&str; 3] = ["id", "name", "targetid"];
+
+/// Columns of remarks, which are no features.
+const NOTE_NAMES: [&str; 6] = ["note", "notes", "remarks", "comment", "comments", "description"];
+
 /// A spreadsheet's sum, taken for a target, would be the most novel of all.
 const SUM_NAMES: [&str; 4] = ["total", "totals", "grandtotal", "sum"];
 
@@ -17,22 +23,34 @@ pub struct Features {
     pub columns: Option<Vec<String>>,
     /// The values in each row; at least 1.
     pub dims: usize,
-    /// Each row's first cell.
+    /// Each row's name.
     pub names: Vec<String>,
     /// Row by row.
     pub values: Vec<f64>,
 }
 
 impl Features {
-    /// Reads a table whose first column names the rows. A header alone gives no rows.
+    /// Reads a table whose `id`, `name` or first column names the rows. A header alone gives no rows.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, TableError> {
         let sheet = Sheet::read(path.as_ref())?;
         let (header, rows) = split_header(&sheet.rows);
         let width =
             header.map_or_else(|| rows.iter().map(Row::width).max(), |row| Some(row.width()));
         let width = width.filter(|&width| width > 1).ok_or(TableError::NoTable)?;
-        if let Some(row) = rows.last().filter(|row| SUM_NAMES.contains(&key(row.cell(0)).as_str()))
-        {
+        let title = |column| header.map_or(String::new(), |row| key(row.cell(column)));
+        let is_titled = |column, names: &[&str]| names.contains(&title(column).as_str());
+        let naming = match is_titled(0, &CORNER_NAMES) {
+            true => 0,
+            false => (0..width).find(|&column| is_titled(column, &ROW_NAMES)).unwrap_or(0),
+        };
+        let features: Vec<usize> = (0..width)
+            .filter(|&column| column != naming && !is_titled(column, &NOTE_NAMES))
+            .collect();
+        if features.is_empty() {
+            return Err(TableError::NoTable);
+        }
+        let is_sum = |row: &&Row| SUM_NAMES.contains(&key(row.cell(naming)).as_str());
+        if let Some(row) = rows.last().filter(is_sum) {
             return Err(TableError::SumRow { line: row.line });
         }
         let expected = match sheet.decimal_comma {
@@ -42,18 +60,23 @@ impl Features {
         let mut values = Vec::new();
         for row in rows {
             row.check_width(width)?;
-            for column in 1..width {
+            for &column in &features {
                 values.push(sheet.number(row.cell(column)).ok_or_else(|| {
                     let name = header.map(|row| row.cell(column)).filter(|name| !name.is_empty());
                     let name = name.map_or((column + 1).to_string(), |name| format!("\"{name}\""));
-                    row.refuse(column, format!("row \"{}\", column {name}", row.cell(0)), expected)
+                    row.refuse(
+                        column,
+                        format!("row \"{}\", column {name}", row.cell(naming)),
+                        expected,
+                    )
                 })?);
             }
         }
         Ok(Self {
-            columns: header.map(|row| row.cells().skip(1).map(String::from).collect()),
-            dims: width - 1,
-            names: rows.iter().map(|row| row.cell(0).to_owned()).collect(),
+            columns: header
+                .map(|row| features.iter().map(|&column| row.cell(column).into()).collect()),
+            dims: features.len(),
+            names: rows.iter().map(|row| row.cell(naming).to_owned()).collect(),
             values,
         })
     }

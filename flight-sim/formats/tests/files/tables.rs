@@ -34,6 +34,7 @@ fn every_way_of_saving_gives_the_same_features() {
         "x\t1,5\t-2e-6\t\ny\t3\t1e9\t",
         "Rocks, sol 12\n\nid, a, b\nx, 1.5, \u{2212}2e-6\ny, 3, 1e9",
         ",Rocks,,\n,id,a,b\n,x,\"1,5\",-2e-6\n,y,3,1e9",
+        "a,b,Name,Remarks\n1.5,-2e-6,x,odd\n3,1e9,y,",
         ",0,1\nx,1.5,-2e-6\ny,3,1e9",
     ];
     for text in texts.map(Vec::from).into_iter().chain([utf16]) {
