@@ -18,6 +18,7 @@ mod loss;
 mod normalization;
 mod recipe;
 pub mod tensors;
+pub mod trainer;
 
 pub use check::RecipeError;
 pub use layer::{BATCH_NORM_EPSILON, Layer};
