@@ -47,6 +47,8 @@ impl Format {
     pub const PARAMS: Self = Self { kind: 5, version: 1 };
     /// A sol's results, for downlink.
     pub const RESULTS: Self = Self { kind: 6, version: 1 };
+    /// A training run between two epochs. Only the ground reads it.
+    pub const CHECKPOINT: Self = Self { kind: 16, version: 1 };
 
     /// What the envelope at the start of `bytes` says that it holds.
     pub fn of(bytes: &[u8]) -> Option<Self> {

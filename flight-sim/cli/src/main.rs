@@ -37,6 +37,10 @@ enum Command {
     Faults(commands::faults::Args),
     /// Write synthetic sols with their ground truth
     Synth(commands::synth::Args),
+    /// Train an autoencoder on typical tiles, and quantize it for flight
+    Train(commands::train::Args),
+    /// Quantize an autoencoder that was trained elsewhere
+    Quantize(commands::train::quantize::Args),
     /// Train the segmenter's rock model on labelled frames, or cross-validate it
     TrainRocks(commands::train_rocks::Args),
 }
@@ -58,6 +62,8 @@ fn main() -> ExitCode {
         Command::Uplink(args) => args.run(),
         Command::Faults(args) => args.run(),
         Command::Synth(args) => args.run(),
+        Command::Train(args) => args.run(),
+        Command::Quantize(args) => args.run(),
         Command::TrainRocks(args) => args.run(),
     };
     match outcome {

@@ -7,6 +7,7 @@ pub mod rank;
 pub mod replay;
 pub mod study;
 pub mod synth;
+pub mod train;
 pub mod train_rocks;
 pub mod uplink;
 

@@ -13,6 +13,7 @@ use dropstone::autoencoder::Model;
 use dropstone::pick::{POLICY_OVERRIDE, POLICY_SCIENCE_AND_NOVELTY, POLICY_TWO_RANKERS};
 use dropstone::wire::{Envelope, Format};
 use dropstone::{Features, Params, Plan, RANKERS_MAX, RankerKind};
+pub use flight_sim_models::built_in as built_in_model;
 use serde::{Deserialize, Serialize};
 
 pub use self::limits::LimitsConfig;
@@ -253,11 +254,6 @@ impl Config {
             self.limits.autoencoder_scratch_bytes.unwrap_or(model.scratch_bytes());
         Ok(())
     }
-}
-
-/// The stored bytes of a shipped autoencoder.
-pub fn built_in_model(_name: &str) -> Option<&'static [u8]> {
-    None
 }
 
 /// Checks parameters as the flight code will, and names the pairing that it refuses.
