@@ -71,7 +71,7 @@ impl Autoencoder<'_> {
         else {
             return Progress::Done;
         };
-        let model = self.model.as_ref().filter(|model| model.bands() as usize == bands.len());
+        let model = self.model.as_ref();
         let maps = memory.maps.get_mut(row * bands.len()..).unwrap_or_default();
         let tile =
             model.and_then(|model| Tile::new(model, self.measure, bands, maps, memory.scratch));

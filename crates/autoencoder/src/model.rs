@@ -128,7 +128,7 @@ impl<'m> Model<'m> {
         Flaw::Scratch.unless_within(self.scratch_bytes(), 0, scratch_bytes)
     }
 
-    fn offers(&self, measure: Measure) -> Result<(), ModelError> {
+    pub(crate) fn offers(&self, measure: Measure) -> Result<(), ModelError> {
         if measure == Measure::Latent && !self.has_latent_statistics() {
             return Err(Flaw::NoLatentStatistics.error(measure as u32, Measure::Loss as u32));
         }

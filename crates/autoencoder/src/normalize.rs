@@ -16,9 +16,14 @@ impl Scaling {
     /// The sample for `value`, which fits 16 bits.
     #[inline(always)]
     pub(crate) fn apply(&self, value: i32) -> i32 {
-        let centred = (value << 8).saturating_sub(self.offset_q8.get());
-        let sample = round_shift(i64::from(centred) * i64::from(self.gain_q16.get()), 8 + 16);
-        sample.clamp(-i64::from(SAMPLE_MAX), SAMPLE_MAX.into()) as i32
+        let gain = i64::from(self.gain_q16.get());
+        let product = i64::from(value << 8) * gain - i64::from(self.offset_q8.get()) * gain;
+        let sample = round_shift(product, 8 + 16);
+        if (sample + i64::from(SAMPLE_MAX)) as u64 <= u64::from(2 * SAMPLE_MAX) {
+            return sample as i32;
+        }
+        core::hint::cold_path();
+        sample.signum() as i32 * SAMPLE_MAX as i32
     }
 
     fn dividing(offset_q8: u32, divisor: u32, sample_bits: u32) -> Self {
@@ -88,8 +93,12 @@ impl Band<'_> {
         }
         let table: [T; 256] = core::array::from_fn(|count| converted(self.scaling, count as u8));
         for (row, counts) in rows {
-            for (value, &count) in row.iter_mut().zip(counts) {
-                *value = table[usize::from(count)];
+            for (values, counts) in
+                row.as_chunks_mut::<16>().0.iter_mut().zip(counts.as_chunks::<16>().0)
+            {
+                for (value, &count) in values.iter_mut().zip(counts) {
+                    *value = table[usize::from(count)];
+                }
             }
         }
     }

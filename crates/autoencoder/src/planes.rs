@@ -11,6 +11,8 @@ use crate::layer::Tensor;
 
 pub(crate) const MARGIN_PX: usize = KERNEL_MAX as usize / 2;
 pub(crate) const COLUMNS_AT_ONCE: usize = 4;
+/// How far past its plane a strip may reach for values that no output depends on.
+pub(crate) const OVERHANG: usize = 16;
 
 impl Tensor<'_> {
     /// The values before each row.
@@ -30,8 +32,7 @@ impl Tensor<'_> {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        // Values are read and written a few at a time, which may overhang the last plane.
-        let values = self.channels.len() * self.plane_len() + COLUMNS_AT_ONCE;
+        let values = self.channels.len() * self.plane_len() + OVERHANG;
         (values << usize::from(self.is_samples())).next_multiple_of(ARENA_ALIGN)
     }
 

@@ -61,6 +61,7 @@ impl<'a> Tile<'a> {
         maps: &'a mut [Crop],
         scratch: &'a mut [u8],
     ) -> Option<Self> {
+        model.offers(measure).ok().filter(|()| model.bands() as usize == bands.len())?;
         let (totals, scratch) = Totals::mut_from_prefix(scratch).ok()?;
         Some(Self { model, measure, bands, maps, totals, scratch })
     }

@@ -5,7 +5,7 @@
 //! - A step makes two rows of each half. For two kernel rows `a`, `b` over input rows `x`, `y`,
 //!   `z`, they need `ax + by` and `ay + bz`. Those are `(a + b)y + a(x - y)` and
 //!   `(a + b)y + b(z - y)`: three products instead of four, and exact in wrapping arithmetic.
-//! - A step is a strip of 16 columns wide, whose sums stay in registers. Each input is loaded once
+//! - A step covers a strip of 16 columns, whose sums stay in registers. Each input is loaded once
 //!   for a whole row of the kernel.
 
 mod outputs;
@@ -21,8 +21,10 @@ use crate::planes::Ends;
 use outputs::Destination;
 use sweep::Sweep;
 
-/// A unit starts no more work once it has cost this, by [`Sweep::cost`].
+/// The estimated instructions that a unit keeps within, unless it does just one channel's step.
 const UNIT_COST: usize = 450_000;
+/// The groups, of all channels out, that are added up before their outputs are written.
+const BATCH_GROUPS: usize = 16;
 
 /// What lies between a layer's input and its output.
 struct Work<'a> {
@@ -32,7 +34,7 @@ struct Work<'a> {
     weights: &'a mut [i16],
     /// For each channel out, what its sums start from.
     biases: &'a mut [i32],
-    /// For each group, the three parts of one channel's packed sums.
+    /// The packed sums of a batch of channels out.
     sums: &'a mut [u32],
 }
 
@@ -45,7 +47,7 @@ impl<'a> Work<'a> {
             window: from.take(sweep.window_lines() * sweep.line_words),
             weights: from.take(channels * sweep.filter_weights()),
             biases: from.take(channels),
-            sums: from.take(layer.groups() * 3 * sweep.strip_px),
+            sums: from.take(BATCH_GROUPS.max(layer.groups()) * 3 * sweep.strip_px),
         }
     }
 }
@@ -64,33 +66,32 @@ pub(crate) fn advance(layer: &Layer, mut ends: Ends, part: &mut u32) -> Option<P
     let (stage, mut channel) = divided(*part as usize, channels)?;
     let (phase, mut stage) = divided(stage, stages)?;
     let sweep = Sweep::new(layer, phase);
-    let (window_cost, channel_cost) = sweep.cost();
     let (filter_weights, destination) = (sweep.filter_weights(), Destination::new(&sweep));
+    let (channel_cost, sum_words) = (sweep.channel_cost(), sweep.sum_words());
+    let batch = work.sums.len().checked_div(sum_words)?;
 
-    let mut cost = 0;
-    while cost < UNIT_COST && stage < stages {
-        // Always one channel, and then as many as the unit can afford.
-        let stop = channels.min(channel + 1 + (UNIT_COST - cost).checked_div(channel_cost)?);
+    let mut spent = 0;
+    while stage < stages {
+        let place = stage.checked_sub(1).and_then(|step| divided(step, sweep.steps));
+        let slide_cost =
+            place.filter(|_| channel == 0).map_or(0, |(_, step)| sweep.slide_cost(step));
+        let affordable = UNIT_COST.saturating_sub(spent + slide_cost).checked_div(channel_cost)?;
+        if affordable == 0 && spent > 0 {
+            break;
+        }
+        let count = affordable.max(1).min(batch).min(channels - channel);
         let mut weights = work.weights.get_mut(channel * filter_weights..)?;
-        let biases = (channel..stop).zip(work.biases.get_mut(channel..)?);
-        if let Some(step) = stage.checked_sub(1) {
-            let (strip, step) = divided(step, sweep.steps)?;
+        let biases = work.biases.get_mut(channel..channel + count)?;
+        if let Some((strip, step)) = place {
             let lines = work.window.get_mut(step * sweep.stride * sweep.line_words..)?;
             if channel == 0 {
                 window::slide(&sweep, [strip, step], ends.input, lines)?;
-                cost += window_cost;
             }
-            for (channel, bias) in biases {
-                products::add_up(
-                    &sweep,
-                    lines,
-                    weights.split_off_mut(..filter_weights)?,
-                    work.sums,
-                )?;
-                destination.write([channel, strip, step], *bias, work.sums, ends.output)?;
-            }
+            let sums = work.sums.get_mut(..count * sum_words)?;
+            products::add_up(&sweep, lines, weights, sums)?;
+            destination.write([channel, strip, step], biases, sums, ends.output)?;
         } else {
-            for (channel, bias) in biases {
+            for (channel, bias) in (channel..).zip(biases) {
                 *bias =
                     weights::prepare(&sweep, channel, weights.split_off_mut(..filter_weights)?)?;
                 if phase == 0 && !layer.output.is_samples() {
@@ -98,9 +99,11 @@ pub(crate) fn advance(layer: &Layer, mut ends: Ends, part: &mut u32) -> Option<P
                 }
             }
         }
-        cost += (stop - channel) * channel_cost;
-        *part += (stop - channel) as u32;
-        (stage, channel) = if stop < channels { (stage, stop) } else { (stage + 1, 0) };
+        (spent, channel) = (spent + slide_cost + count * channel_cost, channel + count);
+        *part += count as u32;
+        if channel == channels {
+            (stage, channel) = (stage + 1, 0);
+        }
     }
     Some(Progress::done_if(stage == stages && phase + 1 >= layer.phases()))
 }

@@ -5,7 +5,8 @@ use super::sweep::{NARROW_STRIP_PX, STRIP_PX, Sweep, line_words};
 /// Makes a 16-bit sum unsigned, so that it borrows nothing from the other in its word.
 pub const LANE_OFFSET: u32 = 0x8000;
 
-/// Fills `sums` with three strips for each group: the shared part, the upper row and the lower row.
+/// Fills `sums`, for one channel out after another, with three strips for each group: the shared
+/// part, the upper row and the lower row.
 #[inline(always)]
 pub fn add_up(sweep: &Sweep, lines: &[u32], weights: &[i16], sums: &mut [u32]) -> Option<()> {
     macro_rules! by_shape {
@@ -32,12 +33,15 @@ fn add_up_shape<const STRIP: usize, const TAPS: usize, const STRIDE: usize, cons
     weights: &[i16],
     sums: &mut [u32],
 ) -> Option<()> {
-    let (mut lines, mut weights) = (lines.as_chunks::<LINE>().0, weights.as_chunks::<TAPS>().0);
-    let (mut channels_left, mut channels) = (sweep.layer.input.channels.len(), 0);
+    let (all_lines, mut weights) = (lines.as_chunks::<LINE>().0, weights.as_chunks::<TAPS>().0);
+    let (mut lines, mut channels_left, mut channels) = (all_lines, 0, 0);
     let (mut start, mut part) = (&[0; STRIP], 0);
-    // One loop for all three parts, so that its long body is compiled once.
+    // One loop for channels, groups and parts, so that its long body is compiled once.
     for finished in sums.as_chunks_mut::<STRIP>().0 {
         if part == 0 {
+            if channels_left == 0 {
+                (lines, channels_left) = (all_lines, sweep.layer.input.channels.len());
+            }
             channels = channels_left.min(sweep.layer.group_channels);
             channels_left -= channels;
             start = &[LANE_OFFSET * 0x1_0001; STRIP];

@@ -9,7 +9,7 @@ use crate::planes::COLUMNS_AT_ONCE;
 /// The columns of a strip: as many sums as the PowerPC's registers hold.
 pub const STRIP_PX: usize = 16;
 /// The same, in a layer that is narrower than that.
-pub const NARROW_STRIP_PX: usize = 4;
+pub const NARROW_STRIP_PX: usize = 8;
 
 /// The packed inputs under one row of the kernel, as it moves across a strip.
 pub const fn line_words(strip_px: usize, taps: usize, stride: usize) -> usize {
@@ -85,7 +85,7 @@ impl<'a> Sweep<'a> {
 
     /// The steps of all strips.
     pub fn steps_in_all(&self) -> usize {
-        self.steps * self.layer.grid_px().checked_div(self.strip_px).unwrap_or(0)
+        self.steps * self.layer.grid_px().div_ceil(STRIP_PX)
     }
 
     /// Hands `visit` the three lines that `pair` has for each channel in. `lines` has `width`
@@ -121,11 +121,24 @@ impl<'a> Sweep<'a> {
         Some(())
     }
 
-    /// Generous estimates of the instructions that a step takes: to slide the window, and for each
-    /// channel out. The latter covers the preparation of that channel too.
-    pub fn cost(&self) -> (usize, usize) {
-        let line = (2 * STRIP_PX + 2) * self.columns.count + self.line_words + 10;
-        let channel = self.step_lines() * line + self.layer.groups() * 400 + 1000;
-        (self.step_lines() * (3 * self.line_words + 30), channel)
+    /// The packed sums of one channel out.
+    pub fn sum_words(&self) -> usize {
+        self.layer.groups() * 3 * self.strip_px
+    }
+
+    /// The pairs whose lines are new at `step`.
+    pub fn new_pairs(&self, step: usize) -> usize {
+        if step == 0 { self.lines[0] } else { self.lines[0].min(self.stride) }
+    }
+
+    /// A generous estimate of the instructions that sliding the window takes.
+    pub fn slide_cost(&self, step: usize) -> usize {
+        self.new_pairs(step) * self.layer.input.channels.len() * (18 * self.line_words + 200)
+    }
+
+    /// The same for a step of one channel out, or for its preparation.
+    pub fn channel_cost(&self) -> usize {
+        let line = (2 * STRIP_PX + 1) * self.columns.count + self.line_words + 10;
+        self.step_lines() * line + self.layer.groups() * 500 + 1200
     }
 }

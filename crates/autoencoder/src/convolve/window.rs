@@ -6,7 +6,7 @@
 use core::cell::Cell;
 
 use super::sweep::Sweep;
-use crate::planes::{COLUMNS_AT_ONCE, MARGIN_PX};
+use crate::planes::{COLUMNS_AT_ONCE, MARGIN_PX, OVERHANG};
 
 /// Writes those of a step's `lines` that are new, which at step 0 is all of them.
 #[inline(never)]
@@ -19,9 +19,8 @@ pub fn slide(
     let Sweep { stride, line_words, rows, columns, .. } = *sweep;
     let input = &sweep.layer.input;
     let left = MARGIN_PX + strip * sweep.strip_px * stride - columns.reach;
-    let pairs = if step == 0 { sweep.lines[0] } else { sweep.lines[0].min(stride) };
     let (plane_len, centre) = (input.plane_len(), input.limit * 0x1_0001);
-    for pair in 0..pairs {
+    for pair in 0..sweep.new_pairs(step) {
         let row = (2 * step * stride + sweep.lower_row(pair)).wrapping_sub(rows.reach);
         // A row above or below the plane is read from the row of zeros that follows it.
         let start = |row: usize| row.min(input.side_px) * input.pitch() + left;
@@ -30,8 +29,7 @@ pub fn slide(
             [halves(row), halves(row.wrapping_sub(stride)), halves(row.wrapping_add(stride))];
         let mut rest = planes;
         sweep.for_lines(pair, lines, line_words, |lines| {
-            // The last line may overhang its plane.
-            pack(rest.get(..plane_len + COLUMNS_AT_ONCE)?, &starts, centre, lines)?;
+            pack(rest.get(..plane_len + OVERHANG)?, &starts, centre, lines)?;
             rest = rest.get(plane_len..)?;
             Some(())
         })?;
@@ -47,17 +45,14 @@ fn pack(
     centre: u32,
     [shared, upper, lower]: [&[Cell<u32>]; 3],
 ) -> Option<()> {
-    fn blocks<T>(items: &[T], count: usize) -> Option<&[[T; COLUMNS_AT_ONCE]]> {
-        items.as_chunks().0.get(..count)
-    }
-    let count = shared.len() / COLUMNS_AT_ONCE;
-    let halves = |[high, low]: [usize; 2]| {
-        Some([blocks(plane.get(high..)?, count)?, blocks(plane.get(low..)?, count)?])
-    };
+    let words = shared.len();
+    let bytes =
+        |start: usize| Some(plane.get(start..start + words)?.as_chunks::<COLUMNS_AT_ONCE>().0);
+    let halves = |[high, low]: [usize; 2]| Some([bytes(high)?, bytes(low)?]);
     let (middle, above, below) = (halves(starts[0])?, halves(starts[1])?, halves(starts[2])?);
-    let (shared, upper, lower) =
-        (blocks(shared, count)?, blocks(upper, count)?, blocks(lower, count)?);
-    for block in 0..count {
+    let [shared, upper, lower] = [shared, upper.get(..words)?, lower.get(..words)?]
+        .map(|line| line.as_chunks::<COLUMNS_AT_ONCE>().0);
+    for block in 0..words / COLUMNS_AT_ONCE {
         for column in 0..COLUMNS_AT_ONCE {
             let packed = |[high, low]: [&[[u8; COLUMNS_AT_ONCE]]; 2]| {
                 u32::from(high[block][column]) << 16 | u32::from(low[block][column])
