@@ -5,8 +5,10 @@ use nalgebra::DMatrix;
 use crate::convolution::Convolution;
 use crate::original::Original;
 
-/// A channel's range is the one that this share of the tiles stay within.
+/// A channel's range is the one that this share of the tiles stay within,
 const UNCLIPPED_SHARE: f64 = 0.95;
+/// times this, because novel tiles go further than typical ones.
+const HEADROOM: f64 = 1.4;
 /// The patches that each tile gives to a phase's moments.
 const PATCHES_PER_TILE: usize = 64;
 /// A prime, so that the patches taken visit every place.
@@ -84,7 +86,7 @@ impl<'a> Watcher<'a> {
     fn finish(self) -> Observed {
         let usual = |mut reaches: Vec<f32>| {
             reaches.sort_by(f32::total_cmp);
-            f64::from(reaches[(reaches.len() as f64 * UNCLIPPED_SHARE) as usize])
+            HEADROOM * f64::from(reaches[(reaches.len() as f64 * UNCLIPPED_SHARE) as usize])
         };
         let reaches: Vec<_> = self.reaches.into_iter().map(|both| both.map(usual)).collect();
         // A channel that is dead on typical tiles still needs a step.

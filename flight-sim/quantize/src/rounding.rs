@@ -12,7 +12,7 @@ use crate::convolution::{Convolution, Term};
 /// The limits to choose from. A lower one leaves more bits to the weights.
 const LIMITS: [u32; 5] = [ACTIVATION_MAX, 90, 63, 45, 32];
 /// The fewest groups are chosen whose rounding noise is at most this share of the sums' power.
-const NOISE_SHARE: f64 = 1e-3;
+const NOISE_SHARE: f64 = 2e-3;
 /// Smaller groups would cost more time to unpack than to add up.
 const GROUP_TERMS_MIN: usize = 24;
 /// The share of its power that each input is taken to have of its own, as it may in a novel tile.

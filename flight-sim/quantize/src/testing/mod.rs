@@ -62,6 +62,20 @@ impl Maker {
         recipe
     }
 
+    /// A network with every sampling at both widths of a strip, and latent statistics.
+    pub fn every_sampling(kernel: usize) -> Recipe {
+        let mut recipe = Self::new(0).recipe();
+        let layer = |(channels, stride)| LayerRecipe {
+            channels: Some(channels),
+            kernel,
+            stride,
+            ..LayerRecipe::default()
+        };
+        recipe.encoder = [(2, 1), (3, 2), (2, 2), (3, 2), (4, 1)].map(layer).into();
+        recipe.decoder = [(3, 2), (2, 2), (3, 2)].map(layer).into();
+        Recipe { bands: 3, variational: true, ..recipe }
+    }
+
     /// A model of `recipe` that passes the flight code's check.
     pub fn model(&mut self, recipe: &Recipe, numbers: Numbers) -> Stored {
         let mut stored = Stored::blank(recipe);

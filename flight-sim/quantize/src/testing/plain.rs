@@ -60,6 +60,14 @@ impl Plain {
         }
         Self { map: errors().map(|error| (error / 8).min(255) as u8).collect(), scores }
     }
+
+    /// Whether the flight code's `score` and `map` are these.
+    pub fn is(&self, measure: Measure, score: f64, map: &[u8]) -> bool {
+        let matches = |&(of, plain, within): &(Measure, f64, f64)| {
+            of == measure && (score - plain).abs() <= within
+        };
+        map == self.map && self.scores.iter().any(matches)
+    }
 }
 
 fn root(squares: i64) -> f64 {
