@@ -1,14 +1,20 @@
 //! Square cells over a target, about as many whatever its size.
+//!
+//! Cells come in few sizes and are counted from the frame's corner, so an outline that is drawn a
+//! little differently mostly keeps the same cells, and its values.
 
 use dropstone_base::{Frame, Sample, Window};
-use dropstone_math::{log2_q8, sqrt_u32};
+use dropstone_math::{I8F24, exp2, log2_q8, sqrt_u32};
 
 use super::mask::Mask;
 use super::tones::{TONE_MAX, Tones};
 use crate::window;
 
-/// The cells over a target's bounds, unless it has fewer pixels.
-const CELLS: u32 = 1024;
+/// The most cells that a target's bounds are worth.
+const CELLS: u32 = 1280;
+
+/// The significant bits of a cell's side, which is rounded up: 1, 1.5, 2, 3, 4, 6... pixels.
+const STEP_BITS: u32 = 2;
 
 /// How far a cell is from the neighbours that it is compared with.
 pub const REACH: usize = 2;
@@ -20,9 +26,9 @@ const INNER_SIDE: u32 = (SIDE - 2 * REACH) as u32;
 /// The pixels read along each side of a ring around the target.
 const RING_SIDE: i32 = 16;
 
-/// This part of the surroundings' light is added to every cell, or noise in black shadows would
-/// be the strongest texture of all.
-const VEIL_ONE_IN: u32 = 16;
+/// This part of the surroundings' light is added to every cell, or shadows and the noise in them
+/// would be the strongest texture of all.
+const VEIL_ONE_IN: u32 = 4;
 
 /// Each cell's light against the surroundings, in 256ths of an octave.
 pub type Cells = [[i16; SIDE]; SIDE];
@@ -32,6 +38,8 @@ pub struct Lattice {
     bounds: Window,
     /// A cell's side in 256ths of a pixel.
     step_q8: u32,
+    /// The column and row of the first cell inside the border, counted from the frame's corner.
+    first: [u32; 2],
 }
 
 impl Lattice {
@@ -39,21 +47,25 @@ impl Lattice {
     pub fn over(bounds: Window) -> Self {
         let Window { width_px, height_px, .. } = bounds;
         let by_area = sqrt_u32(width_px * height_px * ((1 << 16) / CELLS));
-        let by_length = (width_px.max(height_px) << 8).div_ceil(INNER_SIDE);
-        Self { bounds, step_q8: by_area.max(by_length).max(256) }
+        // The bounds may start and end within a cell.
+        let by_length = (width_px.max(height_px) << 8).div_ceil(INNER_SIDE - 1);
+        let least_q8 = by_area.max(by_length).max(256);
+        let spare_bits = u32::MAX >> (least_q8.leading_zeros() + STEP_BITS);
+        let step_q8 = (least_q8 + spare_bits) & !spare_bits;
+        let first = [bounds.x, bounds.y].map(|start_px| (start_px << 8) / step_q8.max(1));
+        Self { bounds, step_q8, first }
     }
 
-    /// The columns and rows, without the border.
-    pub fn size(&self) -> [usize; 2] {
-        [self.bounds.width_px, self.bounds.height_px]
-            .map(|side_px| ((side_px << 8) / self.step_q8.max(1)).min(INNER_SIDE) as usize)
+    /// The pixels in so many cells.
+    pub fn area_px(&self, cells: u32) -> u32 {
+        cells.saturating_mul((self.step_q8 >> 7).saturating_pow(2)) / 4
     }
 
     /// Where a pixel's centre lies, in 256ths of a cell from the border's outer corner.
-    pub fn place_q8(&self, x: u16, y: u16) -> [u32; 2] {
-        [(x, self.bounds.x), (y, self.bounds.y)].map(|(at, start)| {
-            let half_pixels = 2 * u32::from(at).saturating_sub(start) + 1;
-            ((half_pixels << 15) / self.step_q8.max(1)).min(INNER_SIDE << 8) + 256 * REACH as u32
+    pub fn place_q8(&self, x: u32, y: u32) -> [u32; 2] {
+        [(x, self.first[0]), (y, self.first[1])].map(|(at, first)| {
+            let from_origin = ((2 * at + 1) << 15) / self.step_q8.max(1);
+            from_origin.saturating_sub(first << 8).min(INNER_SIDE << 8) + 256 * REACH as u32
         })
     }
 
@@ -70,19 +82,21 @@ impl Lattice {
         let (width_px, height_px) = (frame.width_px(), frame.height_px());
         let level_q8 = self.surroundings_q8(frame, samples, tones);
         // Sums of four pixels, with four more bits for the veil's sake.
-        let level = (256 + (level_q8 as u32 & 255)) << (level_q8 >> 8 & 15) >> 2;
-        let (veil, zero_q8) = (level / VEIL_ONE_IN, level_q8 + 6 * 256);
+        let mantissa_q30 = exp2(I8F24::from_bits((level_q8 & 255) << 16)).to_bits() as u32;
+        let level = mantissa_q30 >> (24 - (level_q8 >> 8 & 15));
+        let veil = level / VEIL_ONE_IN;
+        let zero_q8 = log2_q8(level + veil);
         let columns: [[u16; 2]; SIDE] =
-            core::array::from_fn(|x| self.taps(self.bounds.x, x, width_px));
-        for (y, row) in cells.iter_mut().enumerate().take(self.size()[1] + 2 * REACH) {
-            let lines = self
-                .taps(self.bounds.y, y, height_px)
-                .map(|line| window::run(samples, width_px, (0, line.into()), width_px));
-            let count = |line: &[S], x: u16| line.get(usize::from(x)).map_or(0, |at| at.count());
+            core::array::from_fn(|x| self.taps(self.first[0], x, width_px));
+        for (y, row) in cells.iter_mut().enumerate() {
             let needed = mask.columns_in_reach(y);
             let (Some(row), Some(taps)) = (row.get_mut(needed.clone()), columns.get(needed)) else {
                 continue;
             };
+            let lines = self
+                .taps(self.first[1], y, height_px)
+                .map(|line| window::run(samples, width_px, (0, line.into()), width_px));
+            let count = |line: &[S], x: u16| line.get(usize::from(x)).map_or(0, |at| at.count());
             for (cell, &[left, right]) in row.iter_mut().zip(taps) {
                 let [upper, lower] = lines.map(|line| count(line, left) + count(line, right));
                 *cell = (log2_q8(16 * (upper + lower) + veil) - zero_q8).min(TONE_MAX) as i16;
@@ -91,10 +105,10 @@ impl Lattice {
     }
 
     /// The two pixels that stand for a cell along one axis. They stay inside the frame.
-    fn taps(&self, start_px: u32, cell: usize, frame_px: u32) -> [u16; 2] {
+    fn taps(&self, first: u32, cell: usize, frame_px: u32) -> [u16; 2] {
         [1, 3].map(|quarter| {
-            let quarters = 4 * (cell as i32 - REACH as i32) + quarter;
-            inside(start_px as i32 + ((quarters * self.step_q8 as i32) >> 10), frame_px) as u16
+            let quarters = 4 * (first as i32 + cell as i32 - REACH as i32) + quarter;
+            inside((quarters * self.step_q8 as i32) >> 10, frame_px) as u16
         })
     }
 

@@ -13,20 +13,14 @@ use super::lattice::{Cells, Lattice, REACH, SIDE};
 pub struct Mask([u64; SIDE]);
 
 impl Mask {
-    /// Starts with every cell of the lattice, or with none.
-    pub fn start(&mut self, lattice: &Lattice, full: bool) {
+    pub fn clear(&mut self) {
         self.0.fill(0);
-        if full {
-            let [columns, rows] = lattice.size();
-            let bits = from_column(REACH as u32) ^ from_column((columns + REACH) as u32);
-            self.0.iter_mut().skip(REACH).take(rows).for_each(|row| *row = bits);
-        }
     }
 
     /// Flips the cells to the right of `count` edges, so that a whole outline leaves those whose
     /// centres it encloses.
     pub fn draw(&mut self, lattice: &Lattice, outline: &[Point], first: usize, count: usize) {
-        let place = |point: &Point| lattice.place_q8(point.x, point.y);
+        let place = |point: &Point| lattice.place_q8(point.x.into(), point.y.into());
         let (before, rest) = outline.split_at_checked(first).unwrap_or_default();
         let Some(mut from) = before.last().or(rest.last()).map(place) else { return };
         let next_centre = |at_q8: u32| (at_q8 + 127) >> 8;

@@ -9,7 +9,7 @@ mod mask;
 mod tones;
 
 use dropstone_base::{Frame, Pixels, Point, Progress, Window, copy};
-use dropstone_math::log2_q8;
+use dropstone_math::{log2_q8, sqrt_u32};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use self::lattice::{Cells, Lattice};
@@ -21,7 +21,7 @@ use crate::{Column, Scratch, window};
 const BITS: u32 = 12;
 const ONE: i32 = 1 << BITS;
 
-/// The values of `texture`, in order. The first five are in octaves of light, the rest are ratios.
+/// The values of `texture`, in order. Light is in octaves, and the last three are ratios.
 pub const TEXTURE_COLUMNS: [Column; 8] = [
     Column { name: "tone", fraction_bits: BITS },
     Column { name: "relief", fraction_bits: BITS },
@@ -33,14 +33,12 @@ pub const TEXTURE_COLUMNS: [Column; 8] = [
     Column { name: "evenness", fraction_bits: BITS },
 ];
 
-/// A target of this many cells has its values halved. Those of a few pixels are mostly chance, and
-/// would otherwise be the most extreme.
-const DOUBT_CELLS: i32 = 100;
+/// A smaller target's values are partly chance, and would be the most extreme of all. They are
+/// drawn toward [`ORDINARY`] by as much as chance grows: the root of the ratio of the areas.
+const RESOLVED_PX: u32 = 1024;
 
-/// An ordinary rock's mean bend, and its middle half's share of its span of tones. They are
-/// subtracted, so that doubt draws a target toward the ordinary.
-const ORDINARY_BEND: i32 = ONE / 2;
-const ORDINARY_EVENNESS: i32 = ONE / 3;
+/// About the median of the rocks in Navcam's frames, in hundredths.
+const ORDINARY: [i32; TEXTURE_COLUMNS.len()] = [40, -115, 4, 2, 2, 0, -30, 40];
 
 /// A contrast that noise alone gives, which keeps the ratios of a flat target steady.
 const NOISE: i32 = ONE / 100;
@@ -76,14 +74,16 @@ impl TextureCursor {
         out: &mut [i32],
     ) -> Progress {
         let Memory { mask, cells, tones } = scratch.texture;
+        let corners = corners(crop);
+        let outline = if outline.is_empty() { &corners[..] } else { outline };
         if self.edge_next == 0 {
-            let bounds = if outline.is_empty() { crop } else { Window::around(outline) };
+            let bounds = Window::around(outline);
             if !window::fits(bounds, frame.width_px(), frame.height_px()) {
                 copy(out, &[0; TEXTURE_COLUMNS.len()]);
                 return Progress::Done;
             }
             self.lattice = Lattice::over(bounds);
-            mask.start(&self.lattice, outline.is_empty());
+            mask.clear();
         }
         mask.draw(&self.lattice, outline, self.edge_next, UNIT_EDGES);
         self.edge_next += UNIT_EDGES;
@@ -95,31 +95,50 @@ impl TextureCursor {
             Pixels::Bits8(samples) => self.lattice.read(frame, samples, mask, tones, cells),
             Pixels::Bits12(samples) => self.lattice.read(frame, samples, mask, tones, cells),
         }
-        copy(out, &values(mask, cells, tones));
+        copy(out, &values(&self.lattice, mask, cells, tones));
         Progress::Done
     }
 }
 
-fn values(mask: &Mask, cells: &Cells, tones: &mut Tones) -> [i32; TEXTURE_COLUMNS.len()] {
+/// The outline of a window. That of an empty one, or of one that is too large, lies in no frame.
+fn corners(window: Window) -> [Point; 4] {
+    let ends = |start: u32, length_px: u32| {
+        [start, start.saturating_add(length_px.wrapping_sub(1))]
+            .map(|at| at.min(u16::MAX.into()) as u16)
+    };
+    let ([left, right], [top, bottom]) =
+        (ends(window.x, window.width_px), ends(window.y, window.height_px));
+    [(left, top), (right, top), (right, bottom), (left, bottom)].map(|(x, y)| Point { x, y })
+}
+
+fn values(
+    lattice: &Lattice,
+    mask: &Mask,
+    cells: &Cells,
+    tones: &mut Tones,
+) -> [i32; TEXTURE_COLUMNS.len()] {
     tones.clear();
     mask.visit(cells, |around| tones.add(around[1][1]));
-    let percentiles_q8 = tones.percentiles([2, 25, 50, 75, 98]);
+    let percentiles_q8 = tones.percentiles([5, 25, 50, 75, 95]);
     let [darkest, shaded, middle, lit, brightest] = percentiles_q8.map(|tone| tone << (BITS - 8));
     let lines = Lines::measure(mask, cells, percentiles_q8[3]);
-    let octaves = |contrast: i32| log2_q8((contrast + NOISE) as u32) << (BITS - 8);
     let span = brightest - darkest + 5 * NOISE;
     let values = [
         lit,
-        octaves(lines.bend) - octaves(ORDINARY_BEND),
+        (log2_q8((lines.bend + NOISE) as u32) - log2_q8(ONE as u32)) << (BITS - 8),
         lines.waves,
         lines.parallel_waves,
         lines.bright_ridges,
         share(lines.ridges - lines.valleys, lines.ridges + lines.valleys + NOISE / 4),
         share(brightest + darkest - 2 * middle, span),
-        share(lit - shaded + 2 * NOISE, span) - ORDINARY_EVENNESS,
+        share(lit - shaded + 2 * NOISE, span),
     ];
-    let count = tones.count() as i32;
-    values.map(|value| quotient(value * count, count + DOUBT_CELLS))
+    let resolved_px = lattice.area_px(tones.count()).min(RESOLVED_PX);
+    let trust_q8 = sqrt_u32((resolved_px << 16) / RESOLVED_PX) as i32;
+    core::array::from_fn(|column| {
+        let ordinary = ORDINARY[column] * ONE / 100;
+        ordinary + (values[column] - ordinary) * trust_q8 / 256
+    })
 }
 
 fn share(part: i32, whole: i32) -> i32 {

@@ -56,14 +56,31 @@ fn each_kind_of_surface_leads_in_its_own_value() {
 }
 
 #[test]
-fn range_and_exposure_change_little() {
-    for surface in [DARK, LAYERED, PITTED, VEINED] {
-        let usual = rock(surface, 40, 1000.0);
-        for (other, tolerance) in
-            [(rock(surface, 40, 300.0), 0.06), (rock(surface, 130, 1000.0), 0.1)]
-        {
-            let near = |(usual, other): (&f64, f64)| (usual - other).abs() < tolerance;
-            assert!(usual.iter().zip(other).all(near), "{usual:?} is not {other:?}");
+fn exposure_changes_next_to_nothing() {
+    for surface in [SHADED, LAYERED, PITTED, VEINED] {
+        let [long, short] = [1000.0, 300.0].map(|counts| rock(surface, 40, counts));
+        assert!(long.iter().zip(short).all(|(a, b)| (a - b).abs() < 0.06), "{long:?} {short:?}");
+    }
+}
+
+#[test]
+fn a_rock_is_most_like_itself_at_any_range() {
+    let surfaces = [DARK, SHADED, LAYERED, PITTED, VEINED];
+    let known = surfaces.map(|surface| rock(surface, 40, 1000.0));
+    let span = |column: usize| {
+        let values = known.map(|values| values[column]).into_iter();
+        values.clone().fold(f64::MIN, f64::max) - values.fold(f64::MAX, f64::min)
+    };
+    for radius_px in [24, 33, 61, 130] {
+        for (own, surface) in surfaces.into_iter().enumerate() {
+            let seen = rock(surface, radius_px, 1000.0);
+            let distances = known.map(|other| {
+                (0..8).map(|at| ((seen[at] - other[at]) / span(at)).powi(2)).sum::<f64>()
+            });
+            assert!(
+                distances.iter().all(|&other| other >= distances[own]),
+                "{radius_px} {own} {distances:?}"
+            );
         }
     }
 }
