@@ -87,10 +87,10 @@ fn add_input<const STRIP: usize, const TAPS: usize, const STRIDE: usize>(
     inputs: u32,
     weights: [i32; TAPS],
 ) {
-    for tap in 0..TAPS {
+    for (tap, &weight) in weights.iter().enumerate() {
         let left = at.wrapping_sub(tap);
         if left.is_multiple_of(STRIDE) && left / STRIDE < STRIP {
-            sums[left / STRIDE] = multiply_add(sums[left / STRIDE], inputs, weights[tap]);
+            sums[left / STRIDE] = multiply_add(sums[left / STRIDE], inputs, weight);
         }
     }
 }
