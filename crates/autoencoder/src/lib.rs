@@ -5,6 +5,7 @@
 #![cfg_attr(not(test), no_std)]
 #![deny(unsafe_code)]
 
+mod budget;
 mod check;
 mod compare;
 mod convolve;

@@ -36,11 +36,15 @@ impl Tensor<'_> {
         (values << usize::from(self.is_samples())).next_multiple_of(ARENA_ALIGN)
     }
 
-    /// Fills the plane of `channel` with the byte that stands for zero, and returns it.
-    pub(crate) fn cleared<'a>(&self, planes: &'a mut [u8], channel: usize) -> Option<&'a mut [u8]> {
-        let zero = self.channels.get(channel)?.zero;
+    /// Writes the padding of a plane of bytes, and returns the plane.
+    #[inline(never)]
+    pub(crate) fn padded<'a>(&self, planes: &'a mut [u8], channel: usize) -> Option<&'a mut [u8]> {
+        let zero = (self.limit as u8).wrapping_add_signed(self.channels.get(channel)?.zero);
         let plane = planes.get_mut(channel * self.plane_len()..)?.get_mut(..self.plane_len())?;
-        plane.fill((self.limit as u8).wrapping_add_signed(zero));
+        for row in 0..self.side_px {
+            *plane.get_mut(row * self.pitch()..)?.first_chunk_mut()? = [zero; MARGIN_PX];
+        }
+        plane.get_mut(self.side_px * self.pitch()..)?.fill(zero);
         Some(plane)
     }
 }

@@ -15,8 +15,8 @@ const _: () = assert!(BIAS_MAX + CHANNELS_MAX * 2 * GROUP_SUM_MAX < 1 << (31 - H
 pub(crate) struct Rescale {
     /// Shifted up like a sum.
     bias: i32,
-    gain: i32,
-    gain_negative: i32,
+    /// For a sum that is not negative, and for one that is. A branch could not be predicted.
+    gains: [i32; 2],
     /// The zero point, the limit and the half that rounds.
     offset: i32,
     greatest: u32,
@@ -28,8 +28,7 @@ impl Rescale {
         let zero = i32::from(channel.zero) + limit as i32;
         Self {
             bias: bias << HEADROOM_BITS,
-            gain: channel.gain.get(),
-            gain_negative: channel.gain_negative.get(),
+            gains: [channel.gain.get(), channel.gain_negative.get()],
             offset: (2 * zero + 1) << (FRACTION_BITS - 1),
             greatest: 2 * limit,
         }
@@ -39,7 +38,7 @@ impl Rescale {
     #[inline(always)]
     pub fn apply(&self, sum: i32) -> u32 {
         let sum = (sum << HEADROOM_BITS).wrapping_add(self.bias);
-        let product = mul_high(sum, if sum < 0 { self.gain_negative } else { self.gain });
+        let product = mul_high(sum, self.gains[(sum as u32 >> 31) as usize]);
         let value = product.wrapping_add(self.offset) >> FRACTION_BITS;
         if value as u32 <= self.greatest {
             return value as u32;

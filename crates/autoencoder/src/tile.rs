@@ -6,8 +6,9 @@ use dropstone_math::{div_u64, sqrt_u64};
 use dropstone_ranker::{Cursor, Score};
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
 
+use crate::budget::Budget;
 use crate::compare::{self, Samples};
-use crate::format::{LAYERS_MAX, Measure, SAMPLE_MAX, STANDARD_BITS, Scaling};
+use crate::format::{LAYERS_MAX, Measure, Normalization, SAMPLE_MAX, STANDARD_BITS, Scaling};
 use crate::model::Model;
 use crate::normalize::{self, Band};
 use crate::planes::{Ends, MARGIN_PX};
@@ -54,6 +55,7 @@ pub(crate) struct Tile<'a> {
 }
 
 impl<'a> Tile<'a> {
+    /// `None` if the model does not suit the tile or the measure.
     pub fn new(
         model: &'a Model<'a>,
         measure: Measure,
@@ -66,34 +68,63 @@ impl<'a> Tile<'a> {
         Some(Self { model, measure, bands, maps, totals, scratch })
     }
 
-    /// Does one unit. When it is done, the cursor is ready for another tile. `None` if the memory
-    /// or the tile does not suit the model.
+    /// Does one unit. `None` if the memory is short.
     pub fn advance(&mut self, cursor: &mut Cursor) -> Option<Progress> {
-        let channel = cursor.part as usize;
-        let channels = match cursor.phase {
+        let mut budget = Budget::default();
+        loop {
+            let channel = cursor.part as usize;
+            if let LAYER_FIRST..=LAYER_LAST = cursor.phase {
+                if !self
+                    .convolve(cursor.phase - LAYER_FIRST, &mut cursor.part, &mut budget)?
+                    .is_done()
+                {
+                    return Some(Progress::Pending);
+                }
+            } else if budget.grant(0, self.cost(cursor.phase), 1) == 0 {
+                return Some(Progress::Pending);
+            } else if channel + 1 < self.do_channel(cursor.phase, channel)? {
+                cursor.part += 1;
+                continue;
+            }
+            (cursor.phase, cursor.part) = (self.phase_after(cursor.phase), 0);
+            if cursor.phase == STATISTICS {
+                return Some(Progress::Done);
+            }
+        }
+    }
+
+    /// Returns how many channels the phase has.
+    fn do_channel(&mut self, phase: u32, channel: usize) -> Option<usize> {
+        match phase {
             STATISTICS => {
                 self.totals.zero();
                 normalize::measure(self.model, self.bands, &mut self.totals.scalings);
-                1
+                Some(1)
             }
-            INPUT => self.quantize(channel).map(|()| self.bands.len())?,
-            DISTANCE => self.add_distance(channel)?,
-            ERRORS | OUTLIERS => self.compare(cursor.phase, channel).map(|()| self.bands.len())?,
-            LAYER_FIRST..=LAYER_LAST => {
-                let done = self.convolve(cursor.phase - LAYER_FIRST, &mut cursor.part)?.is_done();
-                return Some(if done { self.end_phase(cursor) } else { Progress::Pending });
-            }
-            _ => return None,
-        };
-        cursor.part += 1;
-        Some(if channel + 1 >= channels { self.end_phase(cursor) } else { Progress::Pending })
+            INPUT => self.quantize(channel).map(|()| self.bands.len()),
+            DISTANCE => self.add_distance(channel),
+            ERRORS | OUTLIERS => self.compare(phase, channel).map(|()| self.bands.len()),
+            _ => None,
+        }
     }
 
-    fn end_phase(&self, cursor: &mut Cursor) -> Progress {
+    /// Of one channel of a phase that is not a layer.
+    fn cost(&self, phase: u32) -> usize {
+        let by_pixel = self.model.normalization() == Normalization::Pixel;
+        let normalizing = if by_pixel { 170_000 } else { 30_000 };
+        match phase {
+            STATISTICS => 25_000 * self.bands.len(),
+            INPUT => normalizing,
+            ERRORS if self.measure == Measure::Loss => normalizing + 240_000,
+            ERRORS | OUTLIERS => normalizing + 60_000,
+            _ => 200_000,
+        }
+    }
+
+    fn phase_after(&self, phase: u32) -> u32 {
         let decoder = LAYER_FIRST + u32::from(self.model.header.encoder_layers);
         let whitening = LAYER_FIRST + u32::from(self.model.header.layers);
-        cursor.part = 0;
-        cursor.phase = match cursor.phase {
+        match phase {
             STATISTICS => INPUT,
             INPUT => LAYER_FIRST,
             DISTANCE => decoder,
@@ -103,8 +134,7 @@ impl<'a> Tile<'a> {
             layer if layer + 1 == whitening => ERRORS,
             layer if layer == whitening => DISTANCE,
             layer => layer + 1,
-        };
-        Progress::done_if(cursor.phase == STATISTICS)
+        }
     }
 
     fn quantize(&mut self, index: usize) -> Option<()> {
@@ -114,18 +144,18 @@ impl<'a> Tile<'a> {
         let rescale = Rescale::new(channel, channel.bias.get(), input.limit);
         let planes = Ends::new(self.scratch, 0, [input.bytes(), 0])?.input;
         band.write::<_, { CROP_SIDE_PX + MARGIN_PX }>(
-            input.cleared(planes, index)?.get_mut(MARGIN_PX..)?,
+            input.padded(planes, index)?.get_mut(MARGIN_PX..)?,
             |sample| rescale.apply(sample) as u8,
         );
         Some(())
     }
 
-    fn convolve(&mut self, index: u32, part: &mut u32) -> Option<Progress> {
+    fn convolve(&mut self, index: u32, part: &mut u32, budget: &mut Budget) -> Option<Progress> {
         let (layer, header) = (self.model.layer(index)?, self.model.header);
         let is_whitening = index == u32::from(header.layers);
         let depth = if is_whitening { header.encoder_layers.into() } else { index };
         let ends = Ends::new(self.scratch, depth, [layer.input.bytes(), layer.output.bytes()])?;
-        convolve::advance(&layer, ends, part)
+        convolve::advance(&layer, ends, part, budget)
     }
 
     /// Adds one channel of the whitened latent values, and returns how many there are.

@@ -14,15 +14,16 @@ mod sweep;
 mod weights;
 mod window;
 
+use core::ops::Range;
+
 use dropstone_base::{Carver, Progress};
 
+use crate::budget::Budget;
 use crate::layer::Layer;
 use crate::planes::Ends;
 use outputs::Destination;
-use sweep::Sweep;
+use sweep::{Place, Sweep};
 
-/// The estimated instructions that a unit keeps within, unless it does just one channel's step.
-const UNIT_COST: usize = 450_000;
 /// The groups, of all channels out, that are added up before their outputs are written.
 const BATCH_GROUPS: usize = 16;
 
@@ -50,62 +51,80 @@ impl<'a> Work<'a> {
             sums: from.take(BATCH_GROUPS.max(layer.groups()) * 3 * sweep.strip_px),
         }
     }
+
+    fn prepare(&mut self, sweep: &Sweep, channels: Range<usize>, planes: &mut [u8]) -> Option<()> {
+        for channel in channels {
+            let weights = self.weights.get_mut(channel * sweep.filter_weights()..)?;
+            *self.biases.get_mut(channel)? = weights::prepare(sweep, channel, weights)?;
+            if sweep.phase == 0 && !sweep.layer.output.is_samples() {
+                sweep.layer.output.padded(planes, channel)?;
+            }
+        }
+        Some(())
+    }
+
+    fn convolve(
+        &mut self,
+        sweep: &Sweep,
+        place: Place,
+        channels: Range<usize>,
+        destination: &Destination,
+        planes: &mut [u8],
+    ) -> Option<()> {
+        let lines = self.window.get(sweep.first_word(place)..)?;
+        let weights = self.weights.get(channels.start * sweep.filter_weights()..)?;
+        let sums = self.sums.get_mut(..channels.len() * sweep.sum_words())?;
+        products::add_up(sweep, lines, weights, sums)?;
+        destination.write(channels.start, place, self.biases.get(channels)?, sums, planes)
+    }
 }
 
 pub(crate) fn work_bytes(layer: &Layer) -> usize {
     Carver::bytes_for(|from| Work::carve(layer, from))
 }
 
-/// Does one unit of `layer` from `part`, which counts channels out through each phase's stages:
+/// Does what `budget` allows of `layer`. `part` counts channels out through each phase's stages:
 /// first the preparation of the weights, then each step of each strip.
 #[inline(never)]
-pub(crate) fn advance(layer: &Layer, mut ends: Ends, part: &mut u32) -> Option<Progress> {
-    let work = Work::carve(layer, &mut ends.between);
+pub(crate) fn advance(
+    layer: &Layer,
+    mut ends: Ends,
+    part: &mut u32,
+    budget: &mut Budget,
+) -> Option<Progress> {
+    let mut work = Work::carve(layer, &mut ends.between);
     let channels = layer.output.channels.len();
-    let stages = 1 + Sweep::new(layer, 0).steps_in_all();
+    let stages = 1 + Sweep::new(layer, 0).places();
     let (stage, mut channel) = divided(*part as usize, channels)?;
-    let (phase, mut stage) = divided(stage, stages)?;
-    let sweep = Sweep::new(layer, phase);
-    let (filter_weights, destination) = (sweep.filter_weights(), Destination::new(&sweep));
-    let (channel_cost, sum_words) = (sweep.channel_cost(), sweep.sum_words());
-    let batch = work.sums.len().checked_div(sum_words)?;
-
-    let mut spent = 0;
-    while stage < stages {
-        let place = stage.checked_sub(1).and_then(|step| divided(step, sweep.steps));
-        let slide_cost =
-            place.filter(|_| channel == 0).map_or(0, |(_, step)| sweep.slide_cost(step));
-        let affordable = UNIT_COST.saturating_sub(spent + slide_cost).checked_div(channel_cost)?;
-        if affordable == 0 && spent > 0 {
-            break;
-        }
-        let count = affordable.max(1).min(batch).min(channels - channel);
-        let mut weights = work.weights.get_mut(channel * filter_weights..)?;
-        let biases = work.biases.get_mut(channel..channel + count)?;
-        if let Some((strip, step)) = place {
-            let lines = work.window.get_mut(step * sweep.stride * sweep.line_words..)?;
-            if channel == 0 {
-                window::slide(&sweep, [strip, step], ends.input, lines)?;
+    let (first_phase, mut stage) = divided(stage, stages)?;
+    for phase in first_phase..layer.phases() {
+        let sweep = Sweep::new(layer, phase);
+        let (destination, channel_cost) = (Destination::new(&sweep), sweep.channel_cost());
+        let batch = work.sums.len().checked_div(sweep.sum_words())?;
+        while stage < stages {
+            let place = stage.checked_sub(1).and_then(|index| sweep.place(index));
+            let slides = place.filter(|place| channel == 0 && place.strip == place.first_strip);
+            let slide_cost = slides.map_or(0, |place| sweep.slide_cost(place.step));
+            let count = budget.grant(slide_cost, channel_cost, batch.min(channels - channel));
+            if count == 0 {
+                return Some(Progress::Pending);
             }
-            let sums = work.sums.get_mut(..count * sum_words)?;
-            products::add_up(&sweep, lines, weights, sums)?;
-            destination.write([channel, strip, step], biases, sums, ends.output)?;
-        } else {
-            for (channel, bias) in (channel..).zip(biases) {
-                *bias =
-                    weights::prepare(&sweep, channel, weights.split_off_mut(..filter_weights)?)?;
-                if phase == 0 && !layer.output.is_samples() {
-                    layer.output.cleared(ends.output, channel)?;
-                }
+            if let Some(place) = slides {
+                window::slide(&sweep, place, ends.input, work.window)?;
+            }
+            let batch = channel..channel + count;
+            match place {
+                Some(place) => work.convolve(&sweep, place, batch, &destination, ends.output)?,
+                None => work.prepare(&sweep, batch, ends.output)?,
+            }
+            (*part, channel) = (*part + count as u32, channel + count);
+            if channel == channels {
+                (stage, channel) = (stage + 1, 0);
             }
         }
-        (spent, channel) = (spent + slide_cost + count * channel_cost, channel + count);
-        *part += count as u32;
-        if channel == channels {
-            (stage, channel) = (stage + 1, 0);
-        }
+        stage = 0;
     }
-    Some(Progress::done_if(stage == stages && phase + 1 >= layer.phases()))
+    Some(Progress::Done)
 }
 
 /// The quotient and the remainder.

@@ -2,7 +2,7 @@
 
 use zerocopy::FromBytes;
 
-use super::sweep::Sweep;
+use super::sweep::{Place, Sweep};
 use crate::layer::Tensor;
 use crate::planes::COLUMNS_AT_ONCE;
 use crate::rescale::Rescale;
@@ -41,23 +41,25 @@ impl<'a> Destination<'a> {
     #[inline(never)]
     pub fn write(
         &self,
-        place: [usize; 3],
+        channel: usize,
+        place: Place,
         biases: &[i32],
         sums: &[u32],
         planes: &mut [u8],
     ) -> Option<()> {
         if self.output.is_samples() {
             let planes = <[u16]>::mut_from_bytes(planes).ok()?;
-            self.write_as(place, biases, sums, planes, |value| value as u16)
+            self.write_as(channel, place, biases, sums, planes, |value| value as u16)
         } else {
-            self.write_as(place, biases, sums, planes, |value| value as u8)
+            self.write_as(channel, place, biases, sums, planes, |value| value as u8)
         }
     }
 
     #[inline(always)]
     fn write_as<T>(
         &self,
-        [channel, strip, step]: [usize; 3],
+        channel: usize,
+        Place { strip, step, .. }: Place,
         biases: &[i32],
         mut sums: &[u32],
         planes: &mut [T],
@@ -90,7 +92,7 @@ impl<'a> Destination<'a> {
 }
 
 /// Writes a row of each half, for a layer of one group. Most layers are.
-#[inline(never)]
+#[inline(always)]
 fn write_group<T, const SPREAD: usize>(
     rescale: &Rescale,
     sums: &[u32],

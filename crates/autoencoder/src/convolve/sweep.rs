@@ -2,6 +2,7 @@
 
 use core::cell::Cell;
 
+use super::divided;
 use crate::format::Sampling;
 use crate::layer::{Layer, Taps};
 use crate::planes::COLUMNS_AT_ONCE;
@@ -11,9 +12,27 @@ pub const STRIP_PX: usize = 16;
 /// The same, in a layer that is narrower than that.
 pub const NARROW_STRIP_PX: usize = 8;
 
-/// The packed inputs under one row of the kernel, as it moves across a strip.
+/// The columns that a line serves. Two strips share the inputs between them, and more would not
+/// leave the window in the 32 KiB cache.
+const LINE_PX: usize = 2 * STRIP_PX;
+
+/// The packed inputs under one row of the kernel, as it moves across `columns` outputs.
+pub const fn packed_words(columns: usize, taps: usize, stride: usize) -> usize {
+    ((columns - 1) * stride + taps).next_multiple_of(COLUMNS_AT_ONCE)
+}
+
+/// From one line to the next.
 pub const fn line_words(strip_px: usize, taps: usize, stride: usize) -> usize {
-    ((strip_px - 1) * stride + taps).next_multiple_of(COLUMNS_AT_ONCE)
+    packed_words(if strip_px == STRIP_PX { LINE_PX } else { strip_px }, taps, stride)
+}
+
+/// One step of one strip.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub step: usize,
+    pub strip: usize,
+    /// The first of the strips that share its lines.
+    pub first_strip: usize,
 }
 
 /// The kernel's rows are paired from the bottom up, each with the row `stride` above it, if there is
@@ -36,6 +55,8 @@ pub struct Sweep<'a> {
     pub strip_px: usize,
     /// The steps down one strip.
     pub steps: usize,
+    /// The columns that a line is filled for.
+    pub line_px: usize,
     pub line_words: usize,
     /// The lines that a channel in has in each part.
     pub lines: [usize; 3],
@@ -57,6 +78,7 @@ impl<'a> Sweep<'a> {
             stride,
             strip_px,
             steps: layer.grid_px() / 4,
+            line_px: layer.grid_px().clamp(NARROW_STRIP_PX, LINE_PX),
             line_words: line_words(strip_px, columns.count, stride),
             lines: [pairs, rows_used - pairs, pairs],
         }
@@ -73,9 +95,9 @@ impl<'a> Sweep<'a> {
         self.layer.input.channels.len() * self.lines.iter().sum::<usize>()
     }
 
-    /// Each step starts `stride` lines further on.
+    /// Each step starts `stride` lines further on, and a second strip ends a line further.
     pub fn window_lines(&self) -> usize {
-        self.step_lines() + (self.steps - 1) * self.stride
+        self.step_lines() + (self.steps - 1) * self.stride + 1
     }
 
     /// The prepared weights of one channel out.
@@ -84,8 +106,21 @@ impl<'a> Sweep<'a> {
     }
 
     /// The steps of all strips.
-    pub fn steps_in_all(&self) -> usize {
+    pub fn places(&self) -> usize {
         self.steps * self.layer.grid_px().div_ceil(STRIP_PX)
+    }
+
+    /// Strips that share their lines go down the plane together.
+    pub fn place(&self, index: usize) -> Option<Place> {
+        let sharing = self.line_px.div_ceil(STRIP_PX);
+        let (index, strip) = divided(index, sharing)?;
+        let (sweeps, step) = divided(index, self.steps)?;
+        Some(Place { step, strip: sweeps * sharing + strip, first_strip: sweeps * sharing })
+    }
+
+    /// Where in the window the first line of `place` starts.
+    pub fn first_word(&self, place: Place) -> usize {
+        (place.step * self.line_words + (place.strip - place.first_strip) * STRIP_PX) * self.stride
     }
 
     /// Hands `visit` the three lines that `pair` has for each channel in. `lines` has `width`
@@ -138,7 +173,7 @@ impl<'a> Sweep<'a> {
 
     /// The same for a step of one channel out, or for its preparation.
     pub fn channel_cost(&self) -> usize {
-        let line = (2 * STRIP_PX + 1) * self.columns.count + self.line_words + 10;
+        let line = (2 * STRIP_PX + 1) * self.columns.count + STRIP_PX * self.stride + 12;
         self.step_lines() * line + self.layer.groups() * 500 + 1200
     }
 }

@@ -5,21 +5,18 @@
 
 use core::cell::Cell;
 
-use super::sweep::Sweep;
+use super::sweep::{Place, Sweep, packed_words};
 use crate::planes::{COLUMNS_AT_ONCE, MARGIN_PX, OVERHANG};
 
-/// Writes those of a step's `lines` that are new, which at step 0 is all of them.
+/// Writes those of a step's lines that are new, which at step 0 is all of them.
 #[inline(never)]
-pub fn slide(
-    sweep: &Sweep,
-    [strip, step]: [usize; 2],
-    planes: &[u8],
-    lines: &mut [u32],
-) -> Option<()> {
+pub fn slide(sweep: &Sweep, place: Place, planes: &[u8], window: &mut [u32]) -> Option<()> {
+    let (Place { strip, step, .. }, lines) = (place, window.get_mut(sweep.first_word(place)..)?);
     let Sweep { stride, line_words, rows, columns, .. } = *sweep;
     let input = &sweep.layer.input;
     let left = MARGIN_PX + strip * sweep.strip_px * stride - columns.reach;
     let (plane_len, centre) = (input.plane_len(), input.limit * 0x1_0001);
+    let words = packed_words(sweep.line_px, columns.count, stride);
     for pair in 0..sweep.new_pairs(step) {
         let row = (2 * step * stride + sweep.lower_row(pair)).wrapping_sub(rows.reach);
         // A row above or below the plane is read from the row of zeros that follows it.
@@ -29,7 +26,7 @@ pub fn slide(
             [halves(row), halves(row.wrapping_sub(stride)), halves(row.wrapping_add(stride))];
         let mut rest = planes;
         sweep.for_lines(pair, lines, line_words, |lines| {
-            pack(rest.get(..plane_len + OVERHANG)?, &starts, centre, lines)?;
+            pack(rest.get(..plane_len + OVERHANG)?, &starts, centre, words, lines)?;
             rest = rest.get(plane_len..)?;
             Some(())
         })?;
@@ -43,14 +40,14 @@ fn pack(
     plane: &[u8],
     starts: &[[usize; 2]; 3],
     centre: u32,
+    words: usize,
     [shared, upper, lower]: [&[Cell<u32>]; 3],
 ) -> Option<()> {
-    let words = shared.len();
     let bytes =
         |start: usize| Some(plane.get(start..start + words)?.as_chunks::<COLUMNS_AT_ONCE>().0);
     let halves = |[high, low]: [usize; 2]| Some([bytes(high)?, bytes(low)?]);
     let (middle, above, below) = (halves(starts[0])?, halves(starts[1])?, halves(starts[2])?);
-    let [shared, upper, lower] = [shared, upper.get(..words)?, lower.get(..words)?]
+    let [shared, upper, lower] = [shared.get(..words)?, upper.get(..words)?, lower.get(..words)?]
         .map(|line| line.as_chunks::<COLUMNS_AT_ONCE>().0);
     for block in 0..words / COLUMNS_AT_ONCE {
         for column in 0..COLUMNS_AT_ONCE {
