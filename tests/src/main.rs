@@ -3,12 +3,15 @@
 mod c_abi;
 mod call_orders;
 mod choosing;
+mod decoding;
 mod downlink;
 mod engines;
 mod hard_frames;
 mod life_cycle;
 mod real_frames;
 mod same_bytes;
+mod samples;
 mod stored;
 mod support;
 mod tables;
+mod upsets;

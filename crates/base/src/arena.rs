@@ -63,10 +63,11 @@ impl<'a> Carver<'a> {
         let bytes = count.saturating_mul(size_of::<T>());
         let padded = bytes.saturating_add(ARENA_ALIGN - 1) & !(ARENA_ALIGN - 1);
         self.asked_bytes = self.asked_bytes.saturating_add(padded);
-        let (taken, rest) =
-            core::mem::take(&mut self.rest).split_at_mut_checked(padded).unwrap_or_default();
-        self.rest = rest;
-        <[T]>::mut_from_prefix_with_elems(taken, count).map_or(&mut [], |(values, _)| values)
+        let taken = <[T]>::mut_from_prefix_with_elems(core::mem::take(&mut self.rest), count);
+        let Ok((values, rest)) = taken else { return &mut [] };
+        let padding = size_of_val(values).wrapping_neg() % ARENA_ALIGN;
+        self.rest = rest.get_mut(padding..).unwrap_or_default();
+        values
     }
 
     /// The next single value. `None` if the arena is short, so take everything before using `?`.

@@ -139,7 +139,7 @@ impl Default for Params {
             segment: SegmentParams::default(),
             safety: Safety::default(),
             ranker_count: 1,
-            rankers: [RankerParams::new(RankerKind::Iforest, Features::Shape); RANKERS_MAX],
+            rankers: [RankerParams::new(RankerKind::Nearest, Features::Texture); RANKERS_MAX],
             signature: SignatureParams::default(),
             policy: Policy::default(),
             rare_one_in: 200,

@@ -6,8 +6,8 @@ use dropstone::downlink::{self, Entry};
 use dropstone::geometry::WhyNot;
 use dropstone::wire::{Envelope, Format};
 use dropstone::{Error, Features, Params, RankerParams, SavedPrior, Score, Scorer, UNKNOWN_SOL};
-use flight_sim_replay::Config;
 use flight_sim_replay::config::{MEASURES, pairing_name};
+use flight_sim_replay::{Config, SavedPriors};
 use serde_json::{Value, json};
 
 /// The configuration that gives these bytes again, if they are parameters.
@@ -21,8 +21,7 @@ pub fn facts(bytes: &[u8]) -> Result<Value> {
     let kind = Format::of(bytes).ok_or(Error::from(dropstone::Cause::NotAnEnvelope))?.kind;
     let open = |format| Envelope::open(format, bytes).map_err(Error::from);
     Ok(if kind == Format::PRIOR.kind {
-        open(Format::PRIOR)?;
-        prior(bytes)?
+        priors(bytes)?
     } else if kind == Format::ROCK_MODEL.kind {
         json!({ "format": "rock model", "bytes": open(Format::ROCK_MODEL)?.contents.len() })
     } else if kind == Format::AUTOENCODER.kind {
@@ -32,6 +31,32 @@ pub fn facts(bytes: &[u8]) -> Result<Value> {
     } else {
         bail!("it holds stored kind {kind}, which this version does not know")
     })
+}
+
+/// The first prior's facts, and what follows it in the file.
+fn priors(bytes: &[u8]) -> Result<Value> {
+    let rest = Envelope::open(Format::PRIOR, bytes).map_err(Error::from)?.rest;
+    let mut facts = prior(&bytes[..bytes.len() - rest.len()])?;
+    match Format::of(rest) {
+        Some(found) if found.kind == Format::COLUMNS.kind => {
+            let columns = Envelope::open(Format::COLUMNS, rest).map_err(Error::from)?;
+            facts["columns"] = serde_json::from_slice(columns.contents)?;
+        }
+        Some(_) => {
+            let saved = SavedPriors::read(bytes)?;
+            let cameras = saved.iter().map(|(track, bytes)| {
+                let own = prior(bytes)?;
+                let mut camera = json!({ "camera": track.to_string() });
+                for key in ["targets", "frames", "last_sol", "features"] {
+                    camera[key] = own[key].clone();
+                }
+                Ok(camera)
+            });
+            facts["cameras"] = cameras.collect::<Result<_>>()?;
+        }
+        None => {}
+    }
+    Ok(facts)
 }
 
 fn prior(bytes: &[u8]) -> Result<Value, Error> {

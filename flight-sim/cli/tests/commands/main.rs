@@ -1,6 +1,7 @@
 //! The command line as a user meets it, on synthetic files.
 
 mod cameras;
+mod stored;
 
 use std::fs;
 use std::path::Path;

@@ -32,7 +32,7 @@ impl RankerConfig {
     pub(super) fn params(&self, input: Input, bands: u32, seed: u32) -> Result<RankerParams> {
         let features = self.features(input, bands)?;
         let usual = match features {
-            Features::Spectral => RankerKind::Nearest,
+            Features::Spectral | Features::Texture => RankerKind::Nearest,
             Features::Pixels if bands > 1 => RankerKind::Rx,
             // On pixels the first paper's forest is its worst ranker; on shape, its best.
             Features::Pixels => RankerKind::Pca,
@@ -52,7 +52,7 @@ impl RankerConfig {
     }
 
     fn features(&self, input: Input, bands: u32) -> Result<Features> {
-        use RankerKind::{Autoencoder, Lrx, Nearest, Random, Rx, Signature};
+        use RankerKind::{Autoencoder, Demud, Lrx, Pca, Rx, Signature};
         Ok(match (input, self.features, self.kind) {
             (Input::Table, None | Some(Features::Given), _) => Features::Given,
             (Input::Table, Some(asked), _) => {
@@ -70,10 +70,8 @@ impl RankerConfig {
             (_, None, Some(Signature)) => Features::Shape,
             (Input::Crops | Input::Tiles, None, Some(Rx)) if bands > 1 => Features::Pixels,
             (_, None, _) if bands > 1 => Features::Spectral,
-            (Input::Tiles, None, _) => Features::Spectral,
-            (Input::Outlines, None, _) => Features::Shape,
-            (Input::Crops, None, Some(Rx | Random | Nearest)) => Features::Stats,
-            (Input::Crops, None, _) => Features::Pixels,
+            (Input::Crops, None, Some(Pca | Demud)) => Features::Pixels,
+            (_, None, _) => Features::Texture,
         })
     }
 
