@@ -79,14 +79,15 @@ impl SavedPrior {
 
     /// Refuses a prior that `plan` cannot take as it is.
     pub(crate) fn check(&self, plan: &Plan, contents_bytes: usize) -> Result<(), Error> {
-        for (features, (saved, wanted)) in
-            self.records.iter().zip(&plan.saved_records()).enumerate()
-        {
-            if saved.values != wanted.values {
-                return Err(Cause::PriorFeatures.with(saved.values, wanted.values).about(features));
-            } else if saved != wanted {
-                return Err(Error::from(Cause::PriorParts).about(features));
-            }
+        let wanted = plan.saved_records();
+        let pairs = self.records.iter().zip(&wanted).enumerate();
+        let mut differing = pairs.filter(|(_, (saved, wanted))| saved != wanted);
+        // What the prior was made with says more than what it lacks.
+        let kept = differing.clone().find(|(_, (saved, _))| saved.values > 0);
+        if let Some((features, (saved, wanted))) = kept.or_else(|| differing.next()) {
+            let is_same_row = saved.values == wanted.values;
+            let cause = if is_same_row { Cause::PriorParts } else { Cause::PriorFeatures };
+            return Err(cause.with(saved.values, wanted.values).about(features));
         }
         let histories_bytes =
             (self.history_count as usize).saturating_mul(size_of::<Calibration>());

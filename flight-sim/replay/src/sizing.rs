@@ -124,5 +124,5 @@ fn sol_targets(params: &Params, most_frames: usize, buffer_bytes: usize) -> Resu
     };
     let (least_bytes, row_bytes) = (arena_bytes(2)?, (arena_bytes(4)? - arena_bytes(2)?) / 2);
     let spare_bytes = CROPS_MEMORY_BYTES.saturating_sub(least_bytes + buffer_bytes);
-    Ok(wanted.min(targets_max.max((spare_bytes / row_bytes) as u32)))
+    Ok(wanted.min(targets_max.div_ceil(2).max((spare_bytes / row_bytes) as u32)))
 }

@@ -186,7 +186,7 @@ fn a_replay_in_two_parts_equals_one() {
     );
     assert_eq!(desk.run("inspect whole.prior --json").json()["last_sol"], 3);
     desk.run("replay sols --prior whole.prior --features stats")
-        .assert_refused(&["another representation", "shape"]);
+        .assert_refused(&["another representation", "texture"]);
 }
 
 #[test]
@@ -232,7 +232,8 @@ fn given_polygons_may_be_long_or_cross_themselves() {
     let rows: String = (0..8).map(|id| format!("1,{id},{}\n", zigzag.join(" "))).collect();
     desk.write("given.csv", format!("sol,id,polygon\n1,9,0 0 60 60 60 0 0 60\n{rows}"));
     desk.write("novel.csv", "sol,id\n1,77\n");
-    let run = desk.run("replay sols --targets given.csv --labels novel.csv --json");
+    let run =
+        desk.run("replay sols --targets given.csv --labels novel.csv --features shape --json");
     let targets = run.json()["frames"][0]["targets"].as_array().unwrap().clone();
     assert_eq!(targets.len(), 9);
     assert!(
