@@ -54,50 +54,43 @@ impl Default for Nearest {
     }
 }
 
-/// The prototypes nearest to a row.
-struct Neighbours {
-    /// Their squared distances, the least first; `u64::MAX` where there are too few.
-    squares: [u64; NEIGHBOURS_MAX],
-    nearest: Option<usize>,
+/// The memory of [`Nearest`].
+#[derive(Debug)]
+pub struct Memory<'a> {
+    standardized: Standardized<'a>,
+    /// Each row's nearest prototype, so that explaining it takes no second search.
+    nearest: &'a mut [u32],
 }
 
 impl Nearest {
     /// The prior has more than these only if another ranker asked for more.
-    fn prototype_count(&self, prior: &Record) -> usize {
-        prior.prototype_count().min(self.prototypes as usize)
+    fn prototype_count(&self, prior: &Record) -> u32 {
+        self.prototypes.min(prior.prototype_count() as u32)
     }
 
-    /// Leaves the row in `memory`, standardized.
+    /// The score of the row in `copy`, and its nearest prototype: `u32::MAX` if there is none.
     #[inline(never)]
-    fn neighbours(&self, prior: &Record, values: &[i32], memory: &mut Standardized) -> Neighbours {
-        memory.set_row(prior.scales(), values);
-        let mut found = Neighbours { squares: [u64::MAX; NEIGHBOURS_MAX], nearest: None };
+    fn search(&self, prior: &Record, copy: &Standardized) -> (Score, u32) {
+        let (mut squares, mut nearest) = ([u64::MAX; NEIGHBOURS_MAX], u32::MAX);
+        let neighbours = self.neighbours.min(self.prototype_count(prior)) as usize;
+        let squares = &mut squares[..neighbours.min(NEIGHBOURS_MAX)];
         for index in 0..self.prototype_count(prior) {
-            let mut square = memory.squared_distance(index);
-            if square < found.squares[0] {
-                found.nearest = Some(index);
+            let mut square = copy.squared_distance(index as usize);
+            if squares.first().is_some_and(|&least| square < least) {
+                nearest = index;
             }
-            for kept in found.squares.iter_mut().take(self.neighbours as usize) {
+            for kept in squares.iter_mut() {
                 if square < *kept {
                     core::mem::swap(&mut square, kept);
                 }
             }
         }
-        found
-    }
+        let distances = squares.iter().map(|&square| u64::from(sqrt_u64(square)));
+        let distance = div_u64_sat(distances.sum(), squares.len().max(1) as u32);
 
-    fn verdict(&self, prior: &Record, values: &[i32], memory: &mut Standardized) -> Scored {
-        let found = self.neighbours(prior, values, memory);
-        let count = self.neighbours.min(self.prototype_count(prior) as u32);
-        let distances = found.squares.iter().take(count as usize).map(|&square| sqrt_u64(square));
-        let distance = div_u64_sat(distances.map(u64::from).sum(), count.max(1));
-
-        let rising = memory.row().iter().take(self.rising_columns.min(RISING_COLUMNS_MAX) as usize);
-        let rise: i32 = rising.map(|&value| value.clamp(-RISE_MAX, RISE_MAX)).sum();
-        let mut verdict = Scored::new(raised(distance, rise));
-        verdict.resembles_sol =
-            found.nearest.and_then(|index| prior.prototypes().sol(index)).unwrap_or(UNKNOWN_SOL);
-        verdict
+        let rising = copy.row().iter().take(self.rising_columns.min(RISING_COLUMNS_MAX) as usize);
+        let rise = rising.map(|&value| value.clamp(-RISE_MAX, RISE_MAX)).sum();
+        (raised(distance, rise), nearest)
     }
 }
 
@@ -115,7 +108,7 @@ fn within(given: u32, least: u32, most: u32) -> Result<(), Unsuited> {
 }
 
 impl Ranker for Nearest {
-    type Memory<'a> = Standardized<'a>;
+    type Memory<'a> = Memory<'a>;
 
     fn needs(&self, layout: Layout) -> Result<Needs, Unsuited> {
         let Layout::Vector { dims } = layout else { return Err(Unsuited::NeedsVectors) };
@@ -128,18 +121,19 @@ impl Ranker for Nearest {
     fn carve<'a>(
         &self,
         layout: Layout,
-        _rows_max: u32,
+        rows_max: u32,
         model: &mut Carver<'a>,
         scratch: &mut Carver<'a>,
-    ) -> Option<Standardized<'a>> {
+    ) -> Option<Memory<'a>> {
         let dims = layout.values();
-        Some(Standardized::carve(self.prototypes, dims, scratch.take(dims), model))
+        let standardized = Standardized::carve(self.prototypes, dims, scratch.take(dims), model);
+        Some(Memory { standardized, nearest: scratch.take(rows_max as usize) })
     }
 
-    fn fit(&self, cursor: &mut Cursor, prior: &Record, memory: &mut Standardized) -> Progress {
-        let count = self.prototype_count(prior);
+    fn fit(&self, cursor: &mut Cursor, prior: &Record, memory: &mut Memory) -> Progress {
+        let (count, copy) = (self.prototype_count(prior) as usize, &mut memory.standardized);
         let next =
-            prior.prototypes().standardize(prior.scales(), cursor.item as usize, count, memory);
+            prior.prototypes().standardize(prior.scales(), cursor.item as usize, count, copy);
         cursor.item = next as u32;
         Progress::done_if(next == count)
     }
@@ -149,13 +143,18 @@ impl Ranker for Nearest {
         cursor: &mut Cursor,
         prior: &Record,
         batch: Batch,
-        memory: &mut Standardized,
+        memory: &mut Memory,
         verdicts: &mut [Scored],
     ) -> Progress {
         let row = cursor.item as usize;
         if let (Some(Row::Vector(values)), Some(verdict)) = (batch.row(row), verdicts.get_mut(row))
+            && let Some(nearest) = memory.nearest.get_mut(row)
         {
-            *verdict = self.verdict(prior, values, memory);
+            memory.standardized.set_row(prior.scales(), values);
+            let (score, index) = self.search(prior, &memory.standardized);
+            let resembles_sol = prior.prototypes().sol(index as usize).unwrap_or(UNKNOWN_SOL);
+            (*verdict, *nearest) = (Scored::new(score), index);
+            verdict.resembles_sol = resembles_sol;
         }
         cursor.item += 1;
         Progress::done_if(row + 1 >= batch.rows())
@@ -166,14 +165,17 @@ impl Ranker for Nearest {
         prior: &Record,
         batch: Batch,
         row: usize,
-        memory: &mut Standardized,
+        memory: &mut Memory,
         amounts: &mut [i32],
     ) {
         amounts.fill(0);
         if let Some(Row::Vector(values)) = batch.row(row)
-            && let Some(index) = self.neighbours(prior, values, memory).nearest
+            && let Some(&index) = memory.nearest.get(row)
+            && index < self.prototype_count(prior)
         {
-            let pairs = memory.row().iter().zip(memory.prototype(index));
+            let copy = &mut memory.standardized;
+            copy.set_row(prior.scales(), values);
+            let pairs = copy.row().iter().zip(copy.prototype(index as usize));
             for (amount, (&value, &expected)) in amounts.iter_mut().zip(pairs) {
                 *amount = value.wrapping_sub(expected);
             }
