@@ -16,6 +16,13 @@ pub fn data_file(label_path: &Path, name: &str) -> Result<PathBuf, Error> {
     found.ok_or_else(|| Error::DataMissing(format!("{name:.200}")))
 }
 
+/// The product whose attached label this is a copy of, as archives serve `X.IMG.LBL` or `X.LBL`.
+pub fn copied_from(label_path: &Path) -> Option<PathBuf> {
+    label_path.extension().filter(|extension| extension.eq_ignore_ascii_case("lbl"))?;
+    let stem = Path::new(label_path.file_stem()?);
+    beside(label_path, &[stem.into(), stem.with_added_extension("IMG").into()]).into_iter().next()
+}
+
 /// The files that are named as labels of this one would be: `X.LBL` or `X.IMG.LBL` for `X.IMG`.
 pub fn labels_of(data_path: &Path) -> Vec<PathBuf> {
     let named = |extension| {

@@ -27,7 +27,7 @@ pub fn from_label(label_path: &Path) -> Result<Source, Error> {
     let image = image_object(&label).ok_or_else(|| why_no_image(&label, &text))?;
     let (file_name, start_byte) = pointer(&label, image)?;
     let data_path = match file_name.map(|name| pair::data_file(label_path, name)) {
-        None => label_path.to_owned(),
+        None => pair::copied_from(label_path).unwrap_or(label_path.to_owned()),
         Some(found) => found.map_err(|absent| compression(&label).unwrap_or(absent))?,
     };
     let extension = data_path.extension().unwrap_or_default();

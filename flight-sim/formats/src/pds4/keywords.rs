@@ -79,11 +79,15 @@ fn identify(top: &mut Block, observation: Node) {
         let identifier =
             ["lid_reference", "lidvid_reference"].map(|it| text(part, &["Internal_Reference", it]));
         let words = identifier.concat().split(':').nth(5).unwrap_or_default().to_owned();
-        let word = words.split('.').find(|word| !word.is_empty() && !is_other(word));
+        let word = words
+            .split('.')
+            .flat_map(|word| word.split("__"))
+            .find(|word| !word.is_empty() && !is_other(word));
         Some(word.unwrap_or(text(part, &["name"])).to_uppercase())
     };
     let host = id(&["Host", "Spacecraft"], &|word| word == "spacecraft").unwrap_or_default();
-    let instrument = id(&["Instrument"], &|word| word.eq_ignore_ascii_case(&host));
+    let instrument =
+        id(&["Instrument"], &|word| word == "instrument" || word.eq_ignore_ascii_case(&host));
     put(top, "INSTRUMENT_HOST_ID", if host == "MARS SCIENCE LABORATORY" { "MSL" } else { &host });
     put(top, "INSTRUMENT_ID", &instrument.unwrap_or_default());
 }

@@ -18,6 +18,9 @@ const XML_BYTES_MAX: u64 = 2 << 20;
 /// Real labels go about a dozen deep. The limit keeps searches linear.
 const DEPTH_MAX: usize = 40;
 
+/// The parser copies all namespaces in scope to each element that declares one.
+const NAMESPACES_MAX: usize = 1000;
+
 /// Whether a file that starts so is XML.
 pub fn is_xml(head: &[u8]) -> bool {
     let head = crate::text::decode(head);
@@ -33,6 +36,9 @@ pub fn from_label(label_path: &Path) -> Result<Source, Error> {
     }
     if bytes.len() as u64 == XML_BYTES_MAX {
         return Err(Error::LabelDamaged(format!("it passes the limit of {XML_BYTES_MAX} bytes")));
+    }
+    if xml.matches("xmlns").count() > NAMESPACES_MAX {
+        return Err(Error::LabelDamaged(format!("it declares over {NAMESPACES_MAX} namespaces")));
     }
     let document = Document::parse(xml.trim_start());
     let document =

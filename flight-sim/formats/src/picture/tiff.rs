@@ -5,7 +5,7 @@ use crate::raster::{Layout, Meaning, RASTER_BYTES_MAX, Raster, check_size};
 use crate::sample::{Kind, SampleType};
 use dropstone_base::limits::BANDS_MAX;
 use std::{fs::File, io::BufReader, path::Path};
-use tiff::decoder::{Decoder, Limits};
+use tiff::decoder::{ChunkType, Decoder, Limits};
 use tiff::tags::{SampleFormat, Tag};
 use tiff::{ColorType, TiffError};
 
@@ -56,7 +56,11 @@ pub fn read(path: &Path) -> Result<Raster, Error> {
         let end = check_size(page_bytes * u128::from(count), RASTER_BYTES_MAX)?;
         bytes.reserve_exact(end - start);
         bytes.resize(end, 0);
-        pages.read_image_bytes(&mut bytes[start..])?;
+        if page.planar && pages.get_chunk_type() == ChunkType::Tile {
+            page.read_planar_tiles(&mut pages, &mut bytes[start..])?;
+        } else {
+            pages.read_image_bytes(&mut bytes[start..])?;
+        }
         let may_go_on = page.channels == 1 && count <= BANDS_MAX && pages.next_image().is_ok();
         if !may_go_on || Page::of(&mut pages).ok() != Some(page) {
             break;
@@ -79,6 +83,27 @@ pub fn read(path: &Path) -> Result<Raster, Error> {
 }
 
 impl Page {
+    /// The decoder's own loop writes past the bottom edge of every plane but the first.
+    fn read_planar_tiles(self, pages: &mut Pages, planes: &mut [u8]) -> Result<(), Error> {
+        let ((width, height), (tile_width, tile_height)) = (self.size_px, pages.chunk_dimensions());
+        let bytes = |px: u32| px as usize * self.sample_type.bytes;
+        let tile_bytes = bytes(tile_width) as u128 * u128::from(tile_height);
+        let (mut tile, mut index) = (vec![0; check_size(tile_bytes, CHUNK_BYTES_MAX as u64)?], 0);
+        for plane in planes.chunks_mut(bytes(width) * height as usize) {
+            for rows in plane.chunks_mut(bytes(width) * tile_height as usize) {
+                for x in (0..width).step_by(tile_width as usize) {
+                    pages.read_chunk_bytes(index, &mut tile)?;
+                    index += 1;
+                    let parts = tile.chunks(bytes(tile_width.min(width - x)));
+                    for (row, part) in rows.chunks_mut(bytes(width)).zip(parts) {
+                        row[bytes(x)..][..part.len()].copy_from_slice(part);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn of(pages: &mut Pages) -> Result<Self, Error> {
         const ALPHA_KINDS: [u16; 2] = [1, 2];
         let (colour, buffer) = (pages.colortype()?, pages.image_buffer_layout()?);

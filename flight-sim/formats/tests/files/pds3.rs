@@ -132,3 +132,15 @@ fn a_label_dates_the_picture_that_it_points_at() {
     let summary = open(folder.write("a.lbl", text)).unwrap().summary();
     assert_eq!((summary.format, summary.samples, summary.sol), ("PNG", 2, Some(9)));
 }
+
+#[test]
+fn a_copy_of_an_attached_label_stands_for_its_product() {
+    let (folder, product) = (Folder::new(), attached("", &bytes_image(1, 2), &[3, 4]));
+    folder.write("a.img", &product);
+    assert_eq!(
+        samples(&open(folder.write("a.img.lbl", &product[..2880])).unwrap()),
+        Bits8(vec![3, 4])
+    );
+    let found = flight_sim_formats::find([folder.0.path()]);
+    assert_eq!((found.frames.len(), found.skipped.len()), (1, 0));
+}

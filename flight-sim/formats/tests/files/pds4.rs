@@ -127,6 +127,7 @@ fn what_cannot_be_read_is_refused_with_its_cause() {
     let entities = "<?xml version=\"1.0\"?><!DOCTYPE Product_ [<!ENTITY a \"b\">]><Product_/>";
     for (label, cause) in [
         (good[..200].to_owned(), "label is damaged"),
+        (good.replace("<File>", &"<a xmlns:b='c'/>".repeat(1001)), "namespaces"),
         (entities.to_owned(), "DTD"),
         (xml(&("Product_(".repeat(5000) + &")".repeat(5000))), "nest more than"),
         (good.replace("DATA.raw", "gone.img"), "gone.img, which is not beside it"),

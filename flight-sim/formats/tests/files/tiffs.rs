@@ -48,3 +48,29 @@ fn a_short_file_and_a_vast_claim_are_refused() {
     vast[width + 8..width + 12].fill(0x7F);
     assert!(refusal(vast).contains("the limit is"));
 }
+
+#[test]
+fn planes_of_tiles_are_cut_at_the_edges() {
+    // Two bands of 17x1, each in two tiles of 16x16 whose samples count them from 1.
+    let file = tiff(|pages| {
+        let mut page = pages.image_directory().unwrap();
+        let starts = [1u8, 2, 3, 4].map(|tile| page.write_data(&[tile; 256][..]).unwrap() as u32);
+        page.write_tag(Tag::TileOffsets, &starts[..]).unwrap();
+        page.write_tag(Tag::TileByteCounts, &[256u32; 4][..]).unwrap();
+        for (tag, value) in [
+            (Tag::ImageWidth, 17u16),
+            (Tag::ImageLength, 1),
+            (Tag::TileWidth, 16),
+            (Tag::TileLength, 16),
+            (Tag::BitsPerSample, 8),
+            (Tag::SamplesPerPixel, 2),
+            (Tag::PlanarConfiguration, 2),
+            (Tag::PhotometricInterpretation, 1),
+        ] {
+            page.write_tag(tag, value).unwrap();
+        }
+        page.finish().unwrap();
+    });
+    let expected = [[1; 16].as_slice(), &[2], &[3; 16], &[4]].concat();
+    assert_eq!(read(file).all_bands().unwrap().samples, Bits8(expected));
+}
