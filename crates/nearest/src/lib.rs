@@ -58,8 +58,16 @@ impl Default for Nearest {
 #[derive(Debug)]
 pub struct Memory<'a> {
     standardized: Standardized<'a>,
-    /// Each row's nearest prototype, so that explaining it takes no second search.
-    nearest: &'a mut [u32],
+    /// Each row's [`Found::unlike`], so that explaining it takes no second search.
+    unlike: &'a mut [u32],
+}
+
+/// What a search gives. A prototype that is not there is `u32::MAX`.
+struct Found {
+    score: Score,
+    nearest: u32,
+    /// The nearest that differs from the row, which may itself be a prototype.
+    unlike: u32,
 }
 
 impl Nearest {
@@ -68,16 +76,20 @@ impl Nearest {
         self.prototypes.min(prior.prototype_count() as u32)
     }
 
-    /// The score of the row in `copy`, and its nearest prototype: `u32::MAX` if there is none.
+    /// Compares the row in `copy` with every prototype.
     #[inline(never)]
-    fn search(&self, prior: &Record, copy: &Standardized) -> (Score, u32) {
+    fn search(&self, prior: &Record, copy: &Standardized) -> Found {
         let (mut squares, mut nearest) = ([u64::MAX; NEIGHBOURS_MAX], u32::MAX);
+        let (mut unlike_square, mut unlike) = (u64::MAX, u32::MAX);
         let neighbours = self.neighbours.min(self.prototype_count(prior)) as usize;
         let squares = &mut squares[..neighbours.min(NEIGHBOURS_MAX)];
         for index in 0..self.prototype_count(prior) {
             let mut square = copy.squared_distance(index as usize);
             if squares.first().is_some_and(|&least| square < least) {
                 nearest = index;
+            }
+            if (1..unlike_square).contains(&square) {
+                (unlike_square, unlike) = (square, index);
             }
             for kept in squares.iter_mut() {
                 if square < *kept {
@@ -90,7 +102,7 @@ impl Nearest {
 
         let rising = copy.row().iter().take(self.rising_columns.min(RISING_COLUMNS_MAX) as usize);
         let rise = rising.map(|&value| value.clamp(-RISE_MAX, RISE_MAX)).sum();
-        (raised(distance, rise), nearest)
+        Found { score: raised(distance, rise), nearest, unlike }
     }
 }
 
@@ -127,7 +139,7 @@ impl Ranker for Nearest {
     ) -> Option<Memory<'a>> {
         let dims = layout.values();
         let standardized = Standardized::carve(self.prototypes, dims, scratch.take(dims), model);
-        Some(Memory { standardized, nearest: scratch.take(rows_max as usize) })
+        Some(Memory { standardized, unlike: scratch.take(rows_max as usize) })
     }
 
     fn fit(&self, cursor: &mut Cursor, prior: &Record, memory: &mut Memory) -> Progress {
@@ -148,13 +160,13 @@ impl Ranker for Nearest {
     ) -> Progress {
         let row = cursor.item as usize;
         if let (Some(Row::Vector(values)), Some(verdict)) = (batch.row(row), verdicts.get_mut(row))
-            && let Some(nearest) = memory.nearest.get_mut(row)
+            && let Some(unlike) = memory.unlike.get_mut(row)
         {
             memory.standardized.set_row(prior.scales(), values);
-            let (score, index) = self.search(prior, &memory.standardized);
-            let resembles_sol = prior.prototypes().sol(index as usize).unwrap_or(UNKNOWN_SOL);
-            (*verdict, *nearest) = (Scored::new(score), index);
-            verdict.resembles_sol = resembles_sol;
+            let found = self.search(prior, &memory.standardized);
+            (*verdict, *unlike) = (Scored::new(found.score), found.unlike);
+            verdict.resembles_sol =
+                prior.prototypes().sol(found.nearest as usize).unwrap_or(UNKNOWN_SOL);
         }
         cursor.item += 1;
         Progress::done_if(row + 1 >= batch.rows())
@@ -170,7 +182,7 @@ impl Ranker for Nearest {
     ) {
         amounts.fill(0);
         if let Some(Row::Vector(values)) = batch.row(row)
-            && let Some(&index) = memory.nearest.get(row)
+            && let Some(&index) = memory.unlike.get(row)
             && index < self.prototype_count(prior)
         {
             let copy = &mut memory.standardized;

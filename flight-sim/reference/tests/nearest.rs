@@ -89,9 +89,9 @@ fn an_outlier_comes_first_in_a_tiny_prior_and_among_its_own_rows() {
 }
 
 #[test]
-fn the_explanation_is_the_departure_from_the_nearest() {
-    let outcome = rank(FEW, vectors(&[[0, 0], [200, 20]]), vectors(&[[150, 40]]));
-    assert_eq!(outcome.explanations, [[-1 << 15, 2 << 16]]);
+fn the_explanation_is_the_departure_from_the_nearest_that_differs() {
+    let outcome = rank(FEW, vectors(&[[0, 0], [200, 20]]), vectors(&[[150, 40], [0, 0]]));
+    assert_eq!(outcome.explanations, [[-1 << 15, 2 << 16], [-2 << 16; 2]]);
     assert_eq!(outcome.verdicts[0].resembles_sol, UNKNOWN_SOL);
 }
 
