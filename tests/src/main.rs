@@ -14,4 +14,5 @@ mod samples;
 mod stored;
 mod support;
 mod tables;
+mod tiles;
 mod upsets;

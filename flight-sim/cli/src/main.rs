@@ -21,14 +21,16 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(version)]
 enum Command {
-    /// Replay built-in synthetic sols; needs no files
+    /// Replay built-in synthetic sols and scan colour frames; needs no files
     Demo(commands::demo::Args),
     /// Find, rank and pick the rocks of frames, in sol order
     Replay(commands::replay::Args),
     /// Compare every ranker on every representation against labels
     Study(commands::study::Args),
-    /// Rank the rows of a table, or a folder of crops, against a prior
+    /// Rank the rows of a table, or a folder of crops or tiles, against a prior
     Rank(commands::rank::Args),
+    /// Score the tiles of whole frames, and order the frames for downlink
+    Scan(commands::scan::Args),
     /// Say what a frame, a prior, a model, parameters or a packet of results holds
     Inspect(commands::inspect::Args),
     /// Turn a TOML configuration, or a built-in model, into the bytes to uplink
@@ -58,6 +60,7 @@ fn main() -> ExitCode {
         Command::Replay(args) => args.run(),
         Command::Study(args) => args.run(),
         Command::Rank(args) => args.run(),
+        Command::Scan(args) => args.run(),
         Command::Inspect(args) => args.run(),
         Command::Uplink(args) => args.run(),
         Command::Faults(args) => args.run(),

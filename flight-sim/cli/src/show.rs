@@ -8,6 +8,7 @@ use flight_sim_replay::{Cost, Memory, Profile, Skipped};
 pub use flight_sim_report::{count, size};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+use serde_json::{Map, Value};
 use tabwriter::TabWriter;
 
 use crate::Outcome;
@@ -60,6 +61,13 @@ impl Page {
         out.write_all(self.0.as_bytes())?;
         Ok(out.flush()?)
     }
+}
+
+/// The value of an explanation that lies farthest out, such as `area +3.1`.
+pub fn most_unusual(explanation: &Map<String, Value>) -> String {
+    let amounts = explanation.iter().filter_map(|(name, amount)| Some((name, amount.as_f64()?)));
+    let most = amounts.filter(|it| it.1 != 0.0).max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()));
+    most.map_or("-".into(), |(name, amount)| format!("{} {amount:+.1}", text(name)))
 }
 
 /// A user's text, with nothing in it that a terminal or a table would act on.

@@ -13,6 +13,7 @@ mod mission;
 mod priors;
 mod rank;
 mod record;
+mod scan;
 mod setup;
 mod sizing;
 mod sols;
@@ -24,13 +25,17 @@ pub use clearance_map::clearance_map;
 pub use computer::{Bench, Computer, Downlink, Ranking};
 pub use config::Config;
 pub use convert::flight_view;
+pub use dropstone_prior::HISTORY_SCORES;
 pub use executor::Target;
 pub use labels::Labels;
 pub use measures::{Cost, Memory, Profile};
 pub use mission::{GivenTarget, LeftOut, Mission};
 pub use priors::SavedPriors;
-pub use rank::{Item, RankCost, Ranked, Rows, rank};
-pub use record::{Basis, CueRecord, FrameRecord, Pairing, Reason, Skipped, Standing, TargetRecord};
+pub use rank::{Item, RankCost, Ranked, Rows, Sets, rank};
+pub use record::{
+    Alarm, Basis, CueRecord, FrameRecord, Pairing, Per, Reason, Skipped, Standing, TargetRecord,
+};
+pub use scan::{Corner, Scanned, ScannedFrame, ScannedTile, Stacking, Survey};
 pub use setup::Setup;
 pub use sols::{Replay, replay};
 pub use study::{PairingResult, Study, study};

@@ -73,6 +73,7 @@ fn heading(frame: &FrameRecord) -> String {
     let against = match frame.ranked_against {
         Basis::Prior => format!("{} earlier ones of {}", frame.prior_targets, text(&frame.prior)),
         Basis::EachOther => "each other".into(),
+        Basis::Model => "the model".into(),
     };
     let kind = if frame.synthetic { "Synthetic sol" } else { "Sol" };
     let (sol, file, count) = (frame.sol, text(&frame.file), frame.targets.len());

@@ -1,35 +1,45 @@
 //! `flight-sim rank`.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use flight_sim_formats::tables::read_flags;
-use flight_sim_replay::{Basis, Item, Ranked, Rows, rank};
+use anyhow::Result;
+use flight_sim_replay::{Basis, Item, Ranked, Rows, Sets};
+use flight_sim_report::{Bands, error_map, thumbnail};
 use serde::Serialize;
 
+use super::alarm::{self, Threshold};
+use super::rank_labels::{Agreement, Labels};
 use crate::Outcome;
-use crate::options::{Flight, Output, Rankers};
+use crate::options::{Flight, Rankers};
+use crate::out_folder::OutFolder;
+use crate::output::Output;
 use crate::show::{self, Page, count, text};
-use crate::stored::{self, PendingFile};
+use crate::stored::PendingFile;
+
+/// The rate at which labels are scored, unless one is set.
+const LABELS_FALSE_ALARM_RATE: f64 = 0.05;
+/// The first items are drawn: this many, or as many as are listed.
+const PICTURES_MIN: usize = 48;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A table, a folder of crops, or a saved prior
+    /// A table, a folder of crops or tiles, or a saved prior; an autoencoder needs none
     #[arg(long, value_name = "PATH")]
-    prior: PathBuf,
-    /// The table or the folder of crops to rank
+    prior: Option<PathBuf>,
+    /// The table or the folder to rank
     #[arg(long, value_name = "PATH")]
     score: PathBuf,
-    /// Save the prior, without the ranked items
+    /// Save the prior and its alarm's calibration, without the ranked items
     #[arg(long, value_name = "FILE")]
     save_prior: Option<PathBuf>,
-    /// Which items are novel; gives the area under the ROC curve
+    /// Which items are novel, and of what kind; gives the AUC, curves and confusion matrices
     #[arg(long, value_name = "CSV")]
     labels: Option<PathBuf>,
     /// The items to list
     #[arg(long, value_name = "N", default_value_t = 20)]
     top: usize,
+    #[command(flatten)]
+    threshold: Threshold,
     #[command(flatten)]
     rankers: Rankers,
     #[command(flatten)]
@@ -43,34 +53,27 @@ struct Document<'a> {
     #[serde(flatten)]
     ranked: &'a Ranked,
     #[serde(skip_serializing_if = "Option::is_none")]
-    labels: Option<Agreement>,
-}
-
-/// How well the ranks match the labels.
-#[derive(Clone, Copy, Serialize)]
-struct Agreement {
-    labelled: usize,
-    novel: usize,
-    /// `None` unless there are both novel and typical items.
-    auc: Option<f64>,
+    labels: Option<&'a Agreement>,
 }
 
 impl Args {
     pub fn run(&self) -> Result<Outcome> {
         let mut setup = self.flight.setup(&self.rankers)?;
-        let flags = (self.labels.as_ref())
-            .map(|path| read_flags(path).with_context(|| format!("cannot use {}", path.display())))
-            .transpose()?;
-        setup.prior =
-            stored::is_stored(&self.prior).then(|| stored::read(&self.prior)).transpose()?;
-        let prior = setup.prior.is_none().then(|| Rows::read(&self.prior)).transpose()?;
-        let scored = Rows::read(&self.score)?;
-        let folder = self.output.folder()?;
+        self.threshold.apply(&mut setup.config.rare_one_in);
+        let labels = self.labels.as_deref().map(Labels::read).transpose()?;
+        let sets = Sets {
+            prior: alarm::unsaved(self.prior.as_deref(), &mut setup)?
+                .map(Rows::read)
+                .transpose()?,
+            typical: self.threshold.calibrate.as_deref().map(Rows::read).transpose()?,
+            scored: Rows::read(&self.score)?,
+        };
+        let mut folder = self.output.folder()?;
         let prior_file = self.save_prior.as_deref().map(PendingFile::for_prior).transpose()?;
         setup.save_prior = prior_file.is_some();
 
         let bar = show::progress(0, "rows");
-        let ranked = rank(&setup, prior, scored, |more, all| {
+        let mut ranked = sets.rank(&setup, |more, all| {
             bar.set_length(all as u64);
             bar.inc(more as u64);
         })?;
@@ -78,54 +81,53 @@ impl Args {
         if let (Some(file), Some(prior)) = (prior_file, &ranked.saved_prior) {
             file.finish(prior)?;
         }
-        let labels = flags.map(|flags| Agreement::of(&ranked.items, &flags));
-        self.output.deliver(folder, "rank", &Document { ranked: &ranked, labels }, || {
-            self.page(&ranked, labels)
-        })?;
+        if let Some(folder) = &mut folder {
+            let drawn = ranked.items.iter_mut().take(self.top.max(PICTURES_MIN));
+            drawn.into_iter().try_for_each(|item| draw(item, folder))?;
+        }
+        let rate = self.threshold.false_alarm_rate.unwrap_or(LABELS_FALSE_ALARM_RATE);
+        let agreement = labels.map(|labels| labels.apply(&mut ranked, rate));
+        let document = Document { ranked: &ranked, labels: agreement.as_ref() };
+        self.output.deliver(folder, "rank", &document, || self.page(&document))?;
         Ok(show::skipped(&ranked.skipped))
     }
 
-    fn page(&self, ranked: &Ranked, labels: Option<Agreement>) -> Page {
+    fn page(&self, Document { ranked, labels }: &Document) -> Page {
         let mut page = Page::default();
         let against = match ranked.ranked_against {
             Basis::Prior => format!("a prior of {}", ranked.prior_rows),
             Basis::EachOther => "each other, since the prior is empty".into(),
+            Basis::Model => "its model".into(),
         };
         let (items, by) = (ranked.items.len(), &ranked.rankers[0].name);
         page.line(format_args!(
             "{items} items ranked by {by} against {against}\n\nrank\tname\tscore\tmost unusual"
         ));
         for Item { name, standing, .. } in ranked.items.iter().take(self.top) {
-            let amounts = standing
-                .explanation
-                .iter()
-                .filter_map(|(name, amount)| Some((name, amount.as_f64()?)));
-            let most = amounts
-                .filter(|(_, amount)| *amount != 0.0)
-                .max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()));
-            let most =
-                most.map_or("-".into(), |(name, amount)| format!("{} {amount:+.1}", text(name)));
+            let (rank, name, most) =
+                (standing.rank, text(name), show::most_unusual(&standing.explanation));
+            let like = standing
+                .resembles_sol
+                .map_or(String::new(), |sol| format!(", most like sol {sol}"));
             let rare = if standing.rare { ", RARE" } else { "" };
-            page.line(format_args!(
-                "{}\t{}\t{:.4}\t{most}{rare}",
-                standing.rank,
-                text(name),
-                standing.score
-            ));
+            page.line(format_args!("{rank}\t{name}\t{:.4}\t{most}{like}{rare}", standing.score));
         }
         page.line("");
-        if let Some(Agreement { labelled, novel, auc }) = labels {
-            let auc =
-                auc.map_or("needs both novel and typical items".into(), |auc| format!("{auc:.3}"));
-            page.line(format_args!("{labelled} items are labelled, {novel} as novel; AUC {auc}"));
+        if let Some(labels) = labels {
+            labels.describe(&mut page, ranked);
+        }
+        if let Some(alarm) = &ranked.alarm {
+            let raised = ranked.items.iter().filter(|item| item.standing.rare).count();
+            alarm::describe(&mut page, alarm, raised, items);
         }
         if let Some(cost) = &ranked.cost {
-            let parts = format!(
-                "Fit {}, score {}; in all ",
-                count(cost.fit_instructions),
-                count(cost.score_instructions)
-            );
-            page.cost(&parts, &cost.whole);
+            let [fit, score, each] = [
+                cost.fit_instructions,
+                cost.score_instructions,
+                cost.score_instructions / items as u64,
+            ]
+            .map(count);
+            page.cost(&format!("Fit {fit}, score {score} ({each} each); in all "), &cost.whole);
         }
         page.memory(ranked.memory);
         page.profile(ranked.profile.as_ref());
@@ -133,14 +135,15 @@ impl Args {
     }
 }
 
-impl Agreement {
-    fn of(items: &[Item], flags: &BTreeMap<String, bool>) -> Self {
-        let labelled = items.iter().filter_map(|item| {
-            let file_name = item.name.rsplit('/').next()?;
-            Some((item.standing.score, *flags.get(&item.name).or(flags.get(file_name))?))
-        });
-        let (scores, novel): (Vec<_>, Vec<_>) = labelled.unzip();
-        let auc = flight_sim_evaluate::auc(&scores, &novel);
-        Self { labelled: novel.len(), novel: novel.iter().filter(|&&novel| novel).count(), auc }
+fn draw(item: &mut Item, folder: &mut OutFolder) -> Result<()> {
+    let Some(frame) = &item.pixels else { return Ok(()) };
+    let (width_px, height_px) = (frame.width_px, frame.height_px);
+    let bands = Bands { width_px, height_px, pixels: frame.samples.as_flight() };
+    let stem = Path::new(&item.name).with_extension("").display().to_string();
+    item.picture = Some(folder.picture(&stem, &thumbnail(bands))?);
+    if !item.errors.is_empty() {
+        item.error_map =
+            Some(folder.picture(&format!("{stem}.error"), &error_map(bands, &item.errors))?);
     }
+    Ok(())
 }

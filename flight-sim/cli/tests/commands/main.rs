@@ -2,6 +2,7 @@
 
 mod cameras;
 mod stored;
+mod tiles;
 
 use std::fs;
 use std::path::Path;
@@ -264,10 +265,8 @@ fn rank_takes_tables_and_their_saved_priors() {
     desk.write("prior.csv", format!("id,x,y\n{line}"));
     desk.write("score.csv", "id,y,x\nalong,4,4\noff,-1,1\n");
     desk.write("labels.csv", "id,novel\nalong,0\noff,1\n");
-    let options = "--score score.csv --ranker pca --k 1 --json";
-    let first = desk
-        .run(&format!("rank --prior prior.csv --save-prior saved --labels labels.csv {options}"))
-        .json();
+    let options = "--score score.csv --labels labels.csv --ranker pca --k 1 --json";
+    let first = desk.run(&format!("rank --prior prior.csv --save-prior saved {options}")).json();
     assert_eq!((&first["items"][0]["name"], &first["labels"]["auc"]), (&"off".into(), &1.0.into()));
     assert!(first["items"][0]["explanation"]["y"].as_f64() < Some(0.0));
     assert_eq!(desk.run(&format!("rank --prior saved {options}")).json()["items"], first["items"]);

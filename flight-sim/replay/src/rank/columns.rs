@@ -1,7 +1,7 @@
 //! Puts a table's columns into fixed point, each on a scale of its own.
 
 use anyhow::{Context, Result};
-use dropstone::wire::{Checksum, Envelope, Format, header};
+use dropstone::wire::{Checksum, Envelope, Format, MAGIC, header};
 use flight_sim_formats::tables::Features;
 use serde::{Deserialize, Serialize};
 
@@ -76,7 +76,7 @@ impl Columns {
         let open = || {
             let rest =
                 Envelope::unverified(Format::PRIOR, prior).map_err(dropstone::Error::from)?.rest;
-            if rest.is_empty() {
+            if !rest.starts_with(&[&MAGIC[..], &Format::COLUMNS.kind.to_be_bytes()].concat()) {
                 return Ok(None);
             }
             let envelope = Envelope::open(Format::COLUMNS, rest).map_err(dropstone::Error::from)?;

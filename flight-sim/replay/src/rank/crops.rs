@@ -1,128 +1,161 @@
-//! Feeds folders of crops to the flight code, which resizes and describes them.
-
-use std::ops::Range;
-use std::path::Path;
+//! Feeds folders of crops or tiles to the flight code, which resizes and describes them.
 
 use anyhow::{Result, ensure};
-use dropstone::{CropSize, Pixels, Purpose, RankerKind};
-use flight_sim_formats::{Frame, Product, Samples};
+use dropstone::{CropSize, Features, Params, Purpose, RankerParams, TILE_SIDE_PX, UNKNOWN_SOL};
+use flight_sim_formats::{Entry, Found, Frame, Samples, SolSource, open_alike};
 
-use super::{Feed, Ranked, Task};
+use super::fit::{Fit, Shape, with_bands};
+use super::task::{Feed, Task};
+use super::{Ranked, Sets};
 use crate::computer::{Computer, Downlink};
 use crate::config::Input;
-use crate::mission::Mission;
 use crate::record::Skipped;
 use crate::setup::Setup;
 
-/// An image file that is one target.
-pub struct Crop {
-    name: String,
-    product: Product,
+/// A row of a Mastcam frame has a few more tiles, so a scan needs no more memory to learn from these.
+pub(crate) const TILE_BATCH_ROWS: usize = 16;
+const CROP_BATCH_ROWS: usize = 32;
+
+/// An image file that is one target or one tile.
+pub(crate) struct Crop {
+    pub entry: Entry,
+    pub pixels: Frame,
 }
 
-pub(super) fn read(path: &Path) -> (Vec<Crop>, Vec<Skipped>) {
-    let Mission { entries, mut skipped, .. } = Mission::find(&[path.into()]);
-    let mut crops = Vec::new();
-    for entry in entries {
-        match flight_sim_formats::open(&entry.path)
-            .and_then(|product| product.check_limits().and(Ok(product)))
-        {
-            Ok(product) => crops.push(Crop { name: entry.name, product }),
-            Err(error) => skipped.push(Skipped::new(entry.path.display(), error)),
+/// Reads sets of files, all on one scale.
+fn read<const SETS: usize>(
+    sets: [Vec<Entry>; SETS],
+    skipped: &mut Vec<Skipped>,
+) -> [Vec<Crop>; SETS] {
+    let paths: Vec<_> = sets.iter().flatten().map(|entry| &entry.path).collect();
+    let mut frames = open_alike(&paths).into_iter();
+    sets.map(|entries| {
+        let crop = |(entry, frame): (Entry, Result<_, _>)| match frame {
+            Ok(pixels) => Some(Crop { entry, pixels }),
+            Err(error) => {
+                skipped.push(Skipped::new(entry.path.display(), error));
+                None
+            }
+        };
+        entries.into_iter().zip(&mut frames).filter_map(crop).collect()
+    })
+}
+
+/// Grey images of a tile's size are tiles too, unless they get the first paper's representations.
+fn are_tiles(params: &Params, shapes: &[Shape]) -> bool {
+    let is_for_tiles = |ranker: &RankerParams| {
+        matches!(Features::from_code(ranker.features), Some(Features::Spectral | Features::Texture))
+    };
+    params.limits.bands > 1
+        || params.has_autoencoder()
+        || shapes.iter().all(Shape::is_tile) && params.active_rankers().iter().all(is_for_tiles)
+}
+
+fn keep_fitting(crops: Vec<Crop>, fit: &Fit, skipped: &mut Vec<Skipped>) -> Vec<Crop> {
+    let check = |shape @ Shape { width_px, height_px, .. }| {
+        // A model knows textures at one scale, so resizing would give a wrong score quietly.
+        ensure!(
+            shape.is_tile() || !fit.params.has_autoencoder(),
+            "it is {width_px}x{height_px}, and an autoencoder takes tiles of \
+             {TILE_SIDE_PX}x{TILE_SIDE_PX}; `scan` cuts larger frames"
+        );
+        fit.check(shape)
+    };
+    let fitting = |Crop { entry, pixels }| match check(Shape::of(&pixels)) {
+        Ok(()) => Some(Crop { entry, pixels: with_bands(pixels, fit.params.limits.bands) }),
+        Err(reason) => {
+            skipped.push(Skipped::new(entry.path.display(), reason));
+            None
         }
+    };
+    crops.into_iter().filter_map(fitting).collect()
+}
+
+pub(crate) struct Crops {
+    pub all: Vec<Crop>,
+    pub batch_rows: usize,
+}
+
+impl Feed for Crops {
+    fn batch_rows(&self) -> usize {
+        self.batch_rows
     }
-    (crops, skipped)
-}
-
-/// The bands of each crop.
-struct Planes(Vec<Vec<Frame>>);
-
-fn is_eight_bit(crops: &[Vec<Frame>]) -> bool {
-    crops.iter().flatten().all(|band| matches!(band.samples, Samples::Bits8(_)))
-}
-
-impl Feed for Planes {
-    const BATCH_ROWS: usize = 32;
 
     fn input_bytes(&self, rows: usize) -> usize {
-        let samples =
-            |bands: &Vec<Frame>| bands.len() * (bands[0].width_px * bands[0].height_px) as usize;
-        let most_samples = self.0.windows(rows).map(|batch| batch.iter().map(samples).sum()).max();
-        let sample_bytes = if is_eight_bit(&self.0) { 1 } else { 2 };
-        Computer::buffer_bytes_for([
-            most_samples.unwrap_or(0usize) * sample_bytes,
-            rows * size_of::<CropSize>(),
-        ])
+        let samples = || self.all.iter().map(|crop| &crop.pixels.samples);
+        let is_eight_bit = samples().all(|samples| matches!(samples, Samples::Bits8(_)));
+        let mut counts: Vec<_> = samples().map(|samples| samples.as_flight().count()).collect();
+        counts.sort_unstable();
+        let most_samples: usize = counts.iter().rev().take(rows).sum();
+        let sample_bytes = if is_eight_bit { 1 } else { 2 };
+        Computer::buffer_bytes_for([most_samples * sample_bytes, rows * size_of::<CropSize>()])
+    }
+
+    fn sol(&self, row: usize) -> Option<u32> {
+        let entry = &self.all[row].entry;
+        (entry.sol_source != SolSource::NameOrder).then_some(entry.sol)
     }
 
     fn send(
         &self,
         computer: &mut Computer,
-        rows: Range<usize>,
+        rows: &[usize],
         purpose: Purpose,
     ) -> Result<Option<Downlink>> {
-        let batch = &self.0[rows];
-        let size = |bands: &Vec<Frame>| CropSize {
-            width_px: bands[0].width_px,
-            height_px: bands[0].height_px,
-        };
-        let sizes: Vec<_> = batch.iter().map(size).collect();
-        let (mut levels, mut counts) = (Vec::new(), Vec::new());
-        let is_eight_bit = is_eight_bit(batch);
-        for band in batch.iter().flatten() {
-            match &band.samples {
-                Samples::Bits8(samples) if is_eight_bit => levels.extend(samples),
-                // A batch has one depth. This is the least count that gives the same grey level back.
-                Samples::Bits8(samples) => {
-                    counts.extend(
-                        samples.iter().map(|&level| (u32::from(level) * 4095).div_ceil(255) as u16),
-                    );
-                }
-                Samples::Bits12(samples) => counts.extend(samples),
-            }
+        let (mut sizes, mut samples) = (Vec::new(), Samples::Bits8(Vec::new()));
+        for crop in rows.iter().map(|&row| &self.all[row].pixels) {
+            sizes.push(CropSize { width_px: crop.width_px, height_px: crop.height_px });
+            samples.append(&crop.samples);
         }
-        computer.crops(
-            &sizes,
-            if is_eight_bit { Pixels::Bits8(&levels) } else { Pixels::Bits12(&counts) },
-            dropstone::UNKNOWN_SOL,
-            purpose,
-        )
+        let sol = self.sol(rows[0]).unwrap_or(UNKNOWN_SOL);
+        computer.crops(&sizes, samples.as_flight(), sol, purpose)
     }
 }
 
 pub(super) fn rank(
     setup: &Setup,
-    prior: Vec<Crop>,
-    scored: Vec<Crop>,
+    files: Sets<Found>,
     on_rows: impl FnMut(usize, usize),
 ) -> Result<Ranked> {
-    let mut params = setup.config.params(Input::Crops)?;
-    let takes_bands =
-        params.active_rankers().iter().all(|each| each.kind == RankerKind::Lrx as u32);
-    let (prior_rows, names) = (prior.len(), scored.iter().map(|crop| crop.name.clone()).collect());
+    let (mut skipped, has_typical) = (Vec::new(), files.typical.is_some());
+    let entries = [files.prior, files.typical, Some(files.scored)].map(|found| {
+        let Some(found) = found else { return Vec::new() };
+        skipped.extend(found.skipped.iter().map(|(path, why)| Skipped::new(path.display(), why)));
+        found.frames
+    });
+    let sets = read(entries, &mut skipped);
+    let [prior_shapes, _, scored_shapes] =
+        sets.each_ref().map(|set| Vec::from_iter(set.iter().map(|crop| Shape::of(&crop.pixels))));
+
+    let fit = Fit::new(&setup.config, Input::Crops, &prior_shapes, &scored_shapes)?;
+    let [prior, typical, scored] = sets.map(|set| keep_fitting(set, &fit, &mut skipped));
+    ensure!(!scored.is_empty(), "there is nothing to score{}", Skipped::last_of(&skipped));
+    ensure!(
+        !has_typical || !typical.is_empty(),
+        "there is nothing to calibrate on{}",
+        Skipped::last_of(&skipped)
+    );
+
+    let mut params = fit.params;
+    let names = scored.iter().map(|crop| crop.entry.name.clone()).collect();
+    let (prior_rows, typical_rows) = (prior.len(), typical.len());
+    let all: Vec<_> = [prior, typical, scored].into_iter().flatten().collect();
+    let longest = |side: fn(&Frame) -> u32| all.iter().map(|it| side(&it.pixels)).fold(1, u32::max);
     let limits = &mut params.limits;
-    (limits.width_max_px, limits.height_max_px) = (1, 1);
-    let mut planes: Vec<Vec<Frame>> = Vec::new();
-    // One dark 16-bit crop could pass for 12-bit counts, so the depth is judged over all of them.
-    let is_full_range = prior.iter().chain(&scored).any(|crop| crop.product.is_full_range());
-    for Crop { name, mut product } in prior.into_iter().chain(scored) {
-        if is_full_range {
-            product.assume_full_range();
-        }
-        let bands =
-            if takes_bands { product.bands() } else { product.frame().map(|grey| vec![grey]) };
-        let bands = bands.map_err(|error| anyhow::anyhow!("cannot use {name}: {error}"))?;
-        limits.bands = planes.first().unwrap_or(&bands).len() as u32;
-        ensure!(
-            bands.len() == limits.bands as usize,
-            "{name} has {} bands, and the crops before it have {}",
-            bands.len(),
-            limits.bands
-        );
-        limits.width_max_px = limits.width_max_px.max(bands[0].width_px);
-        limits.height_max_px = limits.height_max_px.max(bands[0].height_px);
-        planes.push(bands);
+    (limits.width_max_px, limits.height_max_px) =
+        (longest(|it| it.width_px), longest(|it| it.height_px));
+    let of_tiles = are_tiles(&params, &scored_shapes);
+    let batch_rows = match of_tiles {
+        // Each tile in a batch takes its own rows and error map in the arena.
+        _ if params.has_autoencoder() => 1,
+        true => TILE_BATCH_ROWS,
+        false => CROP_BATCH_ROWS,
+    };
+    let crops = Crops { all, batch_rows };
+    let task = Task { params, prior_rows, typical_rows, names, column_titles: vec![], of_tiles };
+    let mut ranked = task.run(&crops, setup, on_rows)?;
+    for (item, crop) in ranked.items.iter_mut().rev().zip(crops.all.into_iter().rev()) {
+        item.pixels = Some(crop.pixels);
     }
-    Task { feed: Planes(planes), params, prior_rows, names, column_titles: Vec::new() }
-        .run(setup, on_rows)
+    Ok(Ranked { skipped, ..ranked })
 }

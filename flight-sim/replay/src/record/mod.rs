@@ -1,5 +1,6 @@
 //! The flight code's results in the ground's units, as the JSON gives them.
 
+mod alarm;
 mod frame;
 mod pairing;
 mod target;
@@ -8,6 +9,7 @@ use std::fmt::Display;
 
 use serde::Serialize;
 
+pub use self::alarm::{Alarm, Per};
 pub use self::frame::{CueRecord, FrameRecord, Reason};
 pub use self::pairing::{Pairing, Standing};
 pub use self::target::TargetRecord;
@@ -22,6 +24,11 @@ pub struct Skipped {
 }
 
 impl Skipped {
+    /// The end of a message that nothing was left: the last file's reason, if any was skipped.
+    pub(crate) fn last_of(all: &[Self]) -> String {
+        all.last().map_or(String::new(), |Self { file, reason }| format!(": {file}: {reason}"))
+    }
+
     pub(crate) fn new(file: impl Display, reason: impl Display) -> Self {
         Self { file: file.to_string(), reason: format!("{reason:#}") }
     }
@@ -35,6 +42,8 @@ pub enum Basis {
     Prior,
     /// There is no prior yet.
     EachOther,
+    /// An autoencoder's model, which needs none.
+    Model,
 }
 
 impl Basis {

@@ -2,6 +2,7 @@
 
 use dropstone::{
     EXPLAINED_SIDE, Features, Params, RankerKind, RankerParams, SHAPE_COLUMNS, STATS_COLUMNS,
+    UNKNOWN_SOL,
 };
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -74,6 +75,7 @@ impl Pairing {
             rank: verdict.rank,
             rare: verdict.rare != 0,
             one_in: verdict.one_in,
+            resembles_sol: Some(verdict.scored.resembles_sol).filter(|&sol| sol != UNKNOWN_SOL),
             filtered_out: verdict.scored.turn == dropstone::Scored::REJECTED,
             values: named(&ranking.values, &mut self.fraction_bits.iter().copied()),
             explanation: named(&ranking.explanations, &mut std::iter::repeat(16)),
@@ -82,7 +84,7 @@ impl Pairing {
 }
 
 /// What one ranker makes of one target.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Standing {
     /// Higher is more novel.
     pub score: f64,
@@ -92,6 +94,9 @@ pub struct Standing {
     pub rare: bool,
     /// One earlier target in this many scored as high.
     pub one_in: u32,
+    /// The earlier sol that it most resembles, if the ranker can say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resembles_sol: Option<u32>,
     /// Whether a filter of the signature rejects it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub filtered_out: bool,

@@ -37,6 +37,7 @@ pub fn first(rankers: &[Pairing]) -> String {
 pub enum Basis {
     Prior,
     EachOther,
+    Model,
 }
 
 impl Basis {
@@ -44,6 +45,7 @@ impl Basis {
         match self {
             Self::Prior => format!("a prior of {}", several(earlier, noun)),
             Self::EachOther => "each other, since the prior is empty".into(),
+            Self::Model => "its model".into(),
         }
     }
 }

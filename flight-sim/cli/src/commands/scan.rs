@@ -1,0 +1,171 @@
+//! `flight-sim scan`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use dropstone::TILE_SIDE_PX;
+use flight_sim_formats::Frame;
+use flight_sim_replay::{Basis, Per, Scanned, ScannedFrame, Sets, Setup, Stacking, Survey};
+use flight_sim_report::{Bands, Tile, heat_map};
+
+use super::alarm::{self, Threshold};
+use crate::Outcome;
+use crate::options::{Flight, Rankers, one_of};
+use crate::out_folder::OutFolder;
+use crate::output::Output;
+use crate::show::{self, Page, count, text};
+use crate::stored::PendingFile;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Frames, or folders to search
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// Typical frames or tiles, or a saved prior [default: the earlier frames]
+    #[arg(long, value_name = "PATH")]
+    prior: Option<PathBuf>,
+    /// Save the prior and its alarm's calibration, with the scanned frames added
+    #[arg(long, value_name = "FILE")]
+    save_prior: Option<PathBuf>,
+    /// If no label or name gives a filter, stack all the files of a folder into one frame
+    #[arg(long)]
+    stack: bool,
+    /// Do not stack the filters of an observation into the bands of one frame
+    #[arg(long, conflicts_with = "stack")]
+    no_stack: bool,
+    #[command(flatten)]
+    threshold: Threshold,
+    /// What the false-alarm rate counts; per frame, its default is 5%
+    #[arg(long, default_value = "tile", value_parser = one_of([("tile", Per::Tile), ("frame", Per::Frame)]))]
+    per: Per,
+    #[command(flatten)]
+    rankers: Rankers,
+    #[command(flatten)]
+    flight: Flight,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Args {
+    pub fn run(&self) -> Result<Outcome> {
+        let mut setup = self.flight.setup(&self.rankers)?;
+        self.threshold.apply(match self.per {
+            Per::Frame => &mut setup.config.frame_rare_one_in,
+            _ => &mut setup.config.rare_one_in,
+        });
+        let mut folder = self.output.folder()?;
+        let prior_file = self.save_prior.as_deref().map(PendingFile::for_prior).transpose()?;
+        setup.save_prior = prior_file.is_some();
+        let stacking = match (self.stack, self.no_stack) {
+            (true, _) => Stacking::Always,
+            (_, true) => Stacking::Off,
+            _ => Stacking::Filters,
+        };
+        let survey = |path: &Path| Survey::find(&[path.into()], stacking);
+        let sets = Sets {
+            prior: alarm::unsaved(self.prior.as_deref(), &mut setup)?.map(survey),
+            typical: self.threshold.calibrate.as_deref().map(survey),
+            scored: Survey::find(&self.paths, stacking),
+        };
+
+        let scanned = run(sets, &setup, self.per, folder.as_mut())?;
+        if let (Some(file), Some(prior)) = (prior_file, &scanned.saved_prior) {
+            file.finish(prior)?;
+        }
+        self.output.deliver(folder, "scan", &scanned, || {
+            let mut page = Page::default();
+            describe(&mut page, &scanned);
+            page
+        })?;
+        Ok(show::skipped(&scanned.skipped))
+    }
+}
+
+/// Scans with a progress bar, and draws each frame's heat map into `folder`.
+pub fn run(
+    sets: Sets<Survey>,
+    setup: &Setup,
+    per: Per,
+    mut folder: Option<&mut OutFolder>,
+) -> Result<Scanned> {
+    let bar = show::progress(sets.scored.frame_count(), "frames");
+    sets.scan(setup, per, |frame, record| {
+        if let Some(folder) = &mut folder {
+            let stem = Path::new(&record.file).with_extension("heat");
+            record.heat_map = Some(folder.picture(&stem.to_string_lossy(), &draw(frame, record))?);
+        }
+        bar.inc(1);
+        Ok(())
+    })
+}
+
+fn draw(frame: &Frame, record: &ScannedFrame) -> Vec<u8> {
+    let tiles: Vec<_> = (record.tiles.iter())
+        .map(|it| Tile { x: it.corner.x, y: it.corner.y, score: it.score, alarm: it.rare })
+        .collect();
+    let kind = if record.synthetic { "Synthetic sol" } else { "Sol" };
+    let (sol, file, count, against) =
+        (record.sol, text(&record.file), tiles.len(), against(record));
+    let caption = format!("{kind} {sol}, {file}: {count} tiles, against {against}");
+    let (width_px, height_px) = (frame.width_px, frame.height_px);
+    let bands = Bands { width_px, height_px, pixels: frame.samples.as_flight() };
+    heat_map(bands, &tiles, TILE_SIDE_PX, &caption)
+}
+
+fn against(frame: &ScannedFrame) -> String {
+    match frame.ranked_against {
+        Basis::Prior => format!("a prior of {}", frame.prior_tiles),
+        Basis::EachOther => "each other".into(),
+        Basis::Model => "the model".into(),
+    }
+}
+
+/// The frames in the order to send them, the alarms, and the cost.
+pub fn describe(page: &mut Page, scanned: &Scanned) {
+    let mut frames: Vec<_> = scanned.frames.iter().collect();
+    frames.sort_by_key(|frame| frame.rank);
+    page.line(format_args!(
+        "Tiles scored by {}; the frames in the order to send them\n\n\
+         rank\tfile\tsol\ttiles\tagainst\trare\tworst\tat\tmost unusual",
+        scanned.rankers[0].name
+    ));
+    frames.iter().for_each(|frame| page.line(row(frame)));
+    page.line("");
+    for frame in &frames {
+        let stacked = (!frame.stacked.is_empty())
+            .then(|| format!("stacked from {}", frame.stacked.join(", ")));
+        for note in stacked.iter().chain(&frame.notes) {
+            page.line(format_args!("{}: {}", text(&frame.file), text(note)));
+        }
+    }
+    let tiles = || frames.iter().flat_map(|frame| &frame.tiles);
+    let (raised, of) = match scanned.alarm.per {
+        Per::Frame => (frames.iter().filter(|frame| frame.alarm).count(), frames.len()),
+        _ => (tiles().filter(|tile| tile.rare).count(), tiles().count()),
+    };
+    alarm::describe(page, &scanned.alarm, raised, of);
+    if let Some(cost) =
+        frames.iter().map(|frame| frame.cost).sum::<Option<flight_sim_replay::Cost>>()
+    {
+        let each = count(cost.instructions() / tiles().count().max(1) as u64);
+        page.cost(&format!("{each} a tile; in all "), &cost);
+    }
+    page.memory(scanned.memory);
+    page.profile(scanned.profile.as_ref());
+}
+
+fn row(frame: &ScannedFrame) -> String {
+    let tiles = match frame.dropped.len() {
+        0 => frame.tiles.len().to_string(),
+        dropped => format!("{} ({dropped} dropped)", frame.tiles.len()),
+    };
+    let rare = frame.tiles.iter().filter(|tile| tile.rare).count();
+    let worst = frame
+        .score
+        .zip(frame.worst)
+        .map_or("-\t-".into(), |(score, [x, y])| format!("{score:.3}\t{x},{y}"));
+    let (most, alarm) =
+        (show::most_unusual(&frame.explanation), if frame.alarm { ", ALARM" } else { "" });
+    let (rank, file, sol, against) = (frame.rank, text(&frame.file), frame.sol, against(frame));
+    format!("{rank}\t{file}\t{sol}\t{tiles}\t{against}\t{rare}\t{worst}\t{most}{alarm}")
+}

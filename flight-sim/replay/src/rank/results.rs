@@ -1,0 +1,108 @@
+//! What a ranking gives back.
+
+use dropstone::Stage;
+use flight_sim_formats::Frame;
+use serde::Serialize;
+
+use crate::executor::Target;
+use crate::measures::{Cost, Memory, Profile};
+use crate::record::{Alarm, Basis, Pairing, Skipped, Standing};
+
+/// The results of a ranking.
+#[derive(Clone, Debug, Serialize)]
+pub struct Ranked {
+    /// Where the flight code ran.
+    pub target: Target,
+    /// The first gives each item's score and rank.
+    pub rankers: Vec<Pairing>,
+    /// What the scores mean.
+    pub ranked_against: Basis,
+    /// The rows in the prior.
+    pub prior_rows: u32,
+    /// What makes an item `rare`; `None` if no threshold was asked for or calibrated.
+    pub alarm: Option<Alarm>,
+    /// The most novel first.
+    pub items: Vec<Item>,
+    /// The files that could not be used.
+    pub skipped: Vec<Skipped>,
+    /// Measured on the PowerPC.
+    pub cost: Option<RankCost>,
+    /// Measured on the PowerPC.
+    pub memory: Option<Memory>,
+    /// The instructions by function, if the bench counts them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<Profile>,
+    /// The prior, without the scored items, if the setup asks for it.
+    #[serde(skip)]
+    pub saved_prior: Option<Vec<u8>>,
+}
+
+/// One ranked row, crop or tile.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Item {
+    /// A row's first cell, or a file's name.
+    pub name: String,
+    /// When it was taken, if its file says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sol: Option<u32>,
+    /// By the first ranker.
+    #[serde(flatten)]
+    pub standing: Standing,
+    /// By the other rankers, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_rankers: Vec<Standing>,
+    /// Its label, once labels are applied.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub novel: Option<bool>,
+    /// The kind that the labels give it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
+    /// Where its picture was put.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<String>,
+    /// Where that of its errors was put.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error_map: Option<String>,
+    /// A crop's or tile's own pixels.
+    #[serde(skip)]
+    pub pixels: Option<Frame>,
+    /// An autoencoder's error at each of them; otherwise empty.
+    #[serde(skip)]
+    pub errors: Vec<u8>,
+}
+
+impl Item {
+    /// By each ranker, in order.
+    pub fn standings(&self) -> impl Iterator<Item = &Standing> {
+        std::iter::once(&self.standing).chain(&self.other_rankers)
+    }
+}
+
+/// What a ranking cost on the PowerPC.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct RankCost {
+    /// Taking the prior's rows in and fitting to them: the `commit` and `fit` stages.
+    pub fit_instructions: u64,
+    /// All that was done to score typical data for the alarm threshold.
+    pub calibrate_instructions: u64,
+    /// For tiles, all from the raw pixels to the verdicts. Otherwise the `rank` stage.
+    pub score_instructions: u64,
+    /// Everything.
+    #[serde(flatten)]
+    pub whole: Cost,
+}
+
+impl RankCost {
+    pub(super) fn of(learning: Cost, calibrating: Cost, scoring: Cost, of_tiles: bool) -> Self {
+        let fitting = |cost: Cost| cost.of_stage(Stage::Commit) + cost.of_stage(Stage::Fit);
+        Self {
+            fit_instructions: fitting(learning) + fitting(scoring),
+            calibrate_instructions: calibrating.instructions(),
+            score_instructions: match of_tiles {
+                true => scoring.instructions() - fitting(scoring),
+                false => scoring.of_stage(Stage::Rank),
+            },
+            whole: [learning, calibrating, scoring].into_iter().sum(),
+        }
+    }
+}
