@@ -2,6 +2,9 @@
 #![forbid(unsafe_code)]
 
 mod commands;
+#[cfg(test)]
+#[path = "../tests/manual/parsing.rs"]
+mod manual;
 mod options;
 mod out_folder;
 mod output;
@@ -17,7 +20,7 @@ use clap::Parser;
 
 /// Replays sols through dropstone on an emulated RAD750, and measures time and memory.
 ///
-/// Exit status: 0 done; 1 done, but a file was skipped; 2 nothing could be done.
+/// Exit status: 0 done; 1 done, but a check failed or a file was skipped; 2 nothing could be done.
 #[derive(Parser)]
 #[command(version)]
 enum Command {
@@ -37,6 +40,8 @@ enum Command {
     Uplink(commands::uplink::Args),
     /// Flip bits in stored bytes and in RAM, and check what the flight code does
     Faults(commands::faults::Args),
+    /// Audit the flight object, and measure memory and instructions against their ceilings
+    Budget(commands::budget::Args),
     /// Write synthetic sols with their ground truth
     Synth(commands::synth::Args),
     /// Train an autoencoder on typical tiles, and quantize it for flight
@@ -50,8 +55,9 @@ enum Command {
 /// How a command ended, short of failing.
 #[derive(Clone, Copy)]
 enum Outcome {
-    Done = 0,
-    FilesSkipped = 1,
+    Done,
+    FilesSkipped,
+    CheckFailed,
 }
 
 fn main() -> ExitCode {
@@ -64,13 +70,15 @@ fn main() -> ExitCode {
         Command::Inspect(args) => args.run(),
         Command::Uplink(args) => args.run(),
         Command::Faults(args) => args.run(),
+        Command::Budget(args) => args.run(),
         Command::Synth(args) => args.run(),
         Command::Train(args) => args.run(),
         Command::Quantize(args) => args.run(),
         Command::TrainRocks(args) => args.run(),
     };
     match outcome {
-        Ok(outcome) => ExitCode::from(outcome as u8),
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::FilesSkipped | Outcome::CheckFailed) => ExitCode::FAILURE,
         // The reader, such as `head`, has seen enough.
         Err(error)
             if error

@@ -28,7 +28,7 @@ impl Setup {
     }
 
     /// Starts an engine with the stored state loaded, and room for jobs of `input_bytes`.
-    pub(crate) fn start(&self, params: &Params, input_bytes: usize) -> Result<Computer> {
+    pub fn start(&self, params: &Params, input_bytes: usize) -> Result<Computer> {
         let saved_bytes = config::check(params)?.saved_prior_bytes();
         let autoencoder =
             params.has_autoencoder().then(|| self.config.autoencoder()).transpose()?;

@@ -57,6 +57,6 @@ impl Args {
             failures.iter().for_each(|failure| page.line(failure));
             page.print()?;
         }
-        Ok(if failures.is_empty() { Outcome::Done } else { Outcome::FilesSkipped })
+        Ok(if failures.is_empty() { Outcome::Done } else { Outcome::CheckFailed })
     }
 }

@@ -1,5 +1,6 @@
 //! One module for each command.
 
+pub mod budget;
 pub mod demo;
 pub mod faults;
 pub mod inspect;
