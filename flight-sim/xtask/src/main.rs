@@ -1,28 +1,37 @@
-//! `cargo xtask`: sets up, demonstrates and tests the workspace.
+//! `cargo xtask`: sets up, demonstrates, tests and packs the workspace.
 
+mod dist;
 mod flight_check;
 mod setup;
+mod test;
 
 use std::env;
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
-use flight_sim_cross::{Cross, Result, System, run, workspace};
+use flight_sim_cross::{Cross, Result, System, workspace};
 
 const USAGE: &str = "\
 usage: cargo xtask COMMAND
 
-  setup                   install whatever the other commands lack
-  demo [ARGUMENT...]      run `flight-sim demo`
-  test                    check formatting, lints and the flight object, and run every test
-  check-flight            audit only the flight object, and give the source line of each breach";
+  setup                  install whatever the other commands lack
+  demo [ARGUMENT...]     run `flight-sim demo`
+  test [STEP...]         check formatting, lints, the flight object and the budgets, and run every test
+  check-flight           audit only the flight object, and give the source line of each breach
+  update-budgets         measure again, and rewrite the figures in memory-budgets/
+  dist [--out DIR] [--flight-sim FILE]
+                         pack the header, the PowerPC objects and flight-sim, which is built
+                         in release unless one is given [default DIR: target/dist]";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args().skip(1).collect();
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["setup"] => setup_everything(),
+        ["setup"] => setup::programs().and_then(|()| setup::compiler()),
         ["demo", ref arguments @ ..] => demo(arguments),
-        ["test"] => test(),
+        ["test", ref steps @ ..] => test::run_steps(steps),
         ["check-flight"] => check_flight(),
+        ["update-budgets"] => update_budgets(),
+        ["dist", ref options @ ..] if let Some(dist) = dist::Dist::parse(options) => dist.pack(),
         ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())
@@ -41,12 +50,6 @@ fn main() -> ExitCode {
     )
 }
 
-fn setup_everything() -> Result<()> {
-    setup::packages(&[setup::QEMU, setup::BINUTILS, setup::C_COMPILER, setup::QEMU_USER])?;
-    setup::linters()?;
-    cross().map(drop)
-}
-
 fn demo(arguments: &[&str]) -> Result<()> {
     setup::packages(&[setup::QEMU])?;
     // Opening the folder installs rust-src, here in plain view and not inside a build script.
@@ -58,50 +61,24 @@ fn demo(arguments: &[&str]) -> Result<()> {
     std::process::exit(status.code().unwrap_or(2))
 }
 
-fn test() -> Result<()> {
-    setup_everything()?;
-    let steps: [(&str, &dyn Fn() -> Result<()>); _] = [
-        ("formatting", &|| run(&mut cargo("fmt --all --check"))),
-        ("the flight object", &|| check_flight()),
-        ("cargo check", &|| {
-            run(&mut cargo("check --locked --workspace --exclude=flight-sim-train --all-targets"))
-        }),
-        ("clippy, host", &|| {
-            run(&mut cargo(
-                "clippy --workspace --exclude=flight-sim-train --all-targets -- -Dwarnings",
-            ))
-        }),
-        ("clippy, PowerPC", &|| cross()?.clippy()),
-        // Not captured, so that a test can say that it skipped real data.
-        ("tests", &|| {
-            run(&mut cargo(
-                "test --workspace --exclude=flight-sim-train --no-fail-fast -- --nocapture",
-            ))
-        }),
-    ];
-    let mut failed = Vec::new();
-    for (name, step) in steps {
-        eprintln!("==> {name}");
-        if let Err(error) = step() {
-            eprintln!("error: {error}");
-            failed.push(name);
-        }
-    }
-    if !failed.is_empty() {
-        return Err(format!("these steps failed: {}", failed.join("; ")).into());
-    }
-    eprintln!("==> all passed");
-    Ok(())
-}
-
 fn check_flight() -> Result<()> {
     println!("{}", flight_check::check(&cross()?.flight_object(System::BareMetal)?)?);
     Ok(())
 }
 
-fn cross() -> Result<Cross> {
+fn update_budgets() -> Result<()> {
+    setup::packages(&[setup::QEMU])?;
+    flight_sim_cross::run(&mut cargo("run --package=flight-sim -- budget --update"))
+}
+
+/// Cargo's `target` folder.
+fn target() -> Result<PathBuf> {
     // This program is TARGET/debug/xtask.
-    Cross::open(env::current_exe()?.ancestors().nth(2).ok_or("xtask is not in a target folder")?)
+    Ok(env::current_exe()?.ancestors().nth(2).ok_or("xtask is not in a target folder")?.into())
+}
+
+fn cross() -> Result<Cross> {
+    Cross::open(&target()?)
 }
 
 fn cargo(arguments: &str) -> Command {

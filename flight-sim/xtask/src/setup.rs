@@ -17,9 +17,10 @@ pub struct Need {
 
 pub const QEMU: Need =
     Need { variable: Some("DROPSTONE_QEMU"), ..need("qemu-system-ppc", &["qemu-system-ppc"]) };
-pub const QEMU_USER: Need = need("qemu-ppc", &["qemu-user"]);
-pub const BINUTILS: Need = need("powerpc-linux-gnu-objdump", &["binutils-powerpc-linux-gnu"]);
-pub const C_COMPILER: Need = Need {
+const BROWSER: Need = need("chromium", &["chromium"]);
+const QEMU_USER: Need = need("qemu-ppc", &["qemu-user"]);
+pub const BINUTILS: Need = need("powerpc-linux-gnu-addr2line", &["binutils-powerpc-linux-gnu"]);
+const C_COMPILER: Need = Need {
     // The compiler can be there without its C library.
     probe: &["-E", "-include", "stdio.h", "-xc", "/dev/null"],
     ..need("powerpc-linux-gnu-gcc", &["gcc-powerpc-linux-gnu", "libc6-dev-powerpc-cross"])
@@ -34,6 +35,11 @@ impl Need {
         let program = self.variable.and_then(env::var_os).unwrap_or(self.program.into());
         succeeds(Command::new(program).args(self.probe))
     }
+}
+
+/// Installs every program that the tests run.
+pub fn programs() -> Result<()> {
+    packages(&[QEMU, BINUTILS, C_COMPILER, QEMU_USER, BROWSER])
 }
 
 /// Installs what is lacking with apt or, on other systems, says what to install.
@@ -71,12 +77,12 @@ fn apt_get() -> Result<Command> {
     Ok(command)
 }
 
-/// Adds clippy and rustfmt to a toolchain that was installed without them.
-pub fn linters() -> Result<()> {
+/// Adds clippy, rustfmt and rust-src to a toolchain that was installed without them.
+pub fn compiler() -> Result<()> {
     for (subcommand, component) in [("clippy", "clippy"), ("fmt", "rustfmt")] {
         if !succeeds(Command::new(env!("CARGO")).args([subcommand, "--version"])) {
             install(Command::new("rustup").args(["component", "add", component]))?;
         }
     }
-    Ok(())
+    crate::cross().map(drop)
 }

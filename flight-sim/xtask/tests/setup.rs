@@ -24,7 +24,7 @@ fn setup(machine: &str, programs: &[(&str, &str)]) -> String {
 fn setup_installs_through_sudo_or_names_what_to_install() {
     let elsewhere = setup("without-apt", &[]);
     assert!(
-        elsewhere.contains("install qemu-system-ppc, powerpc-linux-gnu-objdump"),
+        elsewhere.contains("install qemu-system-ppc, powerpc-linux-gnu-addr2line"),
         "{elsewhere}"
     );
 
