@@ -63,7 +63,7 @@ fn a_passed_ceiling_and_a_stale_figure_fail_the_check() {
 #[test]
 fn a_users_configuration_takes_what_replay_holds_and_the_stored_state() {
     let folder = folder_with("own.toml", SMALL);
-    let budget = assert_ends(&folder, "budget --check --config own.toml --json", 0, &[]);
+    let budget = assert_ends(&folder, "budget --check --config own.toml --json --out out", 0, &[]);
     assert_eq!(budget["object"]["in_firmware"], true);
     assert_ends(&folder, "synth --out sols --sols 1 --size 128", 0, &[]);
     let replay = assert_ends(&folder, "replay sols --config own.toml --json", 0, &[]);
