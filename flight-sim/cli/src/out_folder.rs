@@ -92,9 +92,10 @@ impl OutFolder {
 
     /// Ends a run, and removes what an earlier one of the same command wrote and this did not.
     pub fn finish(mut self, command: &str) -> Result<()> {
+        // A run that failed may have left a model, which is worth more than tidiness.
         let is_stale = |name: &String, written: &Written| {
-            [command, UNFINISHED].contains(&&*written.command)
-                && !self.taken.contains(&name.to_lowercase())
+            let is_stray = written.command == UNFINISHED && name.ends_with(PICTURE_ENDING);
+            (is_stray || written.command == command) && !self.taken.contains(&name.to_lowercase())
         };
         let stale: BTreeSet<_> =
             self.ours.iter().filter(|it| is_stale(it.0, it.1)).map(|it| it.0.clone()).collect();
@@ -103,8 +104,10 @@ impl OutFolder {
                 .with_context(|| format!("cannot remove {}", self.path.join(name).display()))?;
         }
         self.ours.retain(|name, _| !stale.contains(name));
-        for written in self.ours.values_mut().filter(|written| written.command == UNFINISHED) {
-            written.command = command.into();
+        for (name, written) in &mut self.ours {
+            if written.command == UNFINISHED && self.taken.contains(&name.to_lowercase()) {
+                written.command = command.into();
+            }
         }
         write_ledger(&self.path, &self.ours)
             .with_context(|| format!("cannot write to {}", self.path.display()))?;

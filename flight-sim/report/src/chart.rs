@@ -18,6 +18,9 @@ const PURPLE: RGBColor = RGBColor(204, 121, 167);
 pub const PALETTE: [RGBColor; 5] = [BLUE, VERMILION, GREEN, ORANGE, PURPLE];
 const INK: RGBColor = RGBColor(60, 68, 78);
 
+const SMALL_PX: (u32, u32) = (400, 330);
+const WIDE_PX: (u32, u32) = (1040, 320);
+
 /// A longer series is thinned evenly, to keep the page light.
 pub const POINTS_MAX: usize = 2000;
 
@@ -86,6 +89,16 @@ impl Scale {
         if self.is_log { value.log10() } else { value }
     }
 
+    /// No more than keeps them on whole numbers, where only those get a label.
+    fn ticks(&self, most: usize) -> usize {
+        let whole_numbers = (self.range.end.floor() - self.range.start.ceil() + 1.0) as usize;
+        if self.is_whole() { most.min(whole_numbers.max(1)) } else { most }
+    }
+
+    fn is_whole(&self) -> bool {
+        self.is_log || matches!(self.axis, Axis::Whole(_))
+    }
+
     fn title(&self) -> String {
         let (Axis::Share(title) | Axis::Whole(title) | Axis::Amount(title)) = self.axis;
         if self.is_log { format!("{title}, log scale") } else { title.into() }
@@ -93,7 +106,7 @@ impl Scale {
 
     fn label(&self, place: f64) -> String {
         let place = (place * 1e9).round() / 1e9 + 0.0;
-        if place.fract() != 0.0 && (self.is_log || matches!(self.axis, Axis::Whole(_))) {
+        if place.fract() != 0.0 && self.is_whole() {
             return String::new();
         }
         number(if self.is_log { 10f64.powf(place) } else { place })
@@ -102,25 +115,31 @@ impl Scale {
 
 /// A chart for a column of the page.
 pub fn small(axes: [Axis; 2], series: Vec<Series>) -> Markup {
-    draw("chart", (400, 330), axes, series)
+    draw(&[("small", SMALL_PX)], axes, series)
 }
 
-/// A chart as wide as the page.
+/// A chart as wide as the page. A narrow screen shows a small one instead, so that words stay legible.
 pub fn wide(axes: [Axis; 2], series: Vec<Series>) -> Markup {
-    draw("chart wide", (1040, 320), axes, series)
+    draw(&[("wide", WIDE_PX), ("small", SMALL_PX)], axes, series)
 }
 
-fn draw(class: &str, size: (u32, u32), [x, y]: [Axis; 2], mut series: Vec<Series>) -> Markup {
+fn draw(forms: &[(&str, (u32, u32))], [x, y]: [Axis; 2], mut series: Vec<Series>) -> Markup {
     series.retain(|series| !series.points.is_empty());
     if series.is_empty() {
         return html! { p.note { "There is nothing to plot." } };
     }
     let (xs, ys) = series.iter().flat_map(|series| series.points.iter().copied()).unzip();
-    let (x, y, mut svg) = (Scale::fit(x, xs), Scale::fit(y, ys), String::new());
-    plot(&SVGBackend::with_string(&mut svg, size).into_drawing_area(), &x, &y, &series)
-        .expect("a chart is drawn into memory");
+    let (x, y) = (Scale::fit(x, xs), Scale::fit(y, ys));
+    let svg = |size_px| {
+        let mut svg = String::new();
+        plot(&SVGBackend::with_string(&mut svg, size_px).into_drawing_area(), &x, &y, &series)
+            .expect("a chart is drawn into memory");
+        PreEscaped(svg)
+    };
     html! {
-        div class=(class) role="img" aria-label={ (y.title()) " against " (x.title()) } { (PreEscaped(svg)) }
+        div.chart role="img" aria-label={ (y.title()) " against " (x.title()) } {
+            @for &(class, size_px) in forms { div class=(class) { (svg(size_px)) } }
+        }
         p.legend { @for Series { name, pen, colour: RGBColor(red, green, blue), .. } in &series {
             span { b style=(format!("color:rgb({red},{green},{blue})")) { (sample(*pen)) } " " (name) }
         } }
@@ -152,8 +171,8 @@ fn plot(
         .build_cartesian_2d(x.range.clone(), y.range.clone())?;
     let font = ("sans-serif", 16).into_font().color(&INK);
     (chart.configure_mesh())
-        .x_labels((area.dim_in_pixel().0 / 65) as usize)
-        .y_labels(7)
+        .x_labels(x.ticks((area.dim_in_pixel().0 / 65) as usize))
+        .y_labels(y.ticks(7))
         .max_light_lines(0)
         .bold_line_style(GREY.mix(0.25))
         .axis_style(GREY)
@@ -169,12 +188,14 @@ fn plot(
         let dot_px = if points.len() > 150 { 2 } else { 4 };
         match pen {
             Pen::Line => chart.draw_series(LineSeries::new(points, colour.stroke_width(2))),
-            Pen::Dashes => chart.draw_series(DashedLineSeries::new(points, 6, 5, colour.into())),
+            Pen::Dashes => {
+                chart.draw_series(DashedLineSeries::new(points, 6, 5, colour.stroke_width(2)))
+            }
             Pen::Specks => chart.draw_series(points.map(circle(2, colour.mix(0.5).filled()))),
             Pen::Dots => chart.draw_series(points.map(circle(dot_px, colour.filled()))),
             Pen::Rings => chart.draw_series(points.map(circle(5, colour.stroke_width(2)))),
             Pen::Triangles => chart
-                .draw_series(points.map(|at| TriangleMarker::new(at, dot_px + 2, colour.filled()))),
+                .draw_series(points.map(|at| TriangleMarker::new(at, 2 * dot_px, colour.filled()))),
         }?;
     }
     area.present()

@@ -75,24 +75,25 @@ pub fn table<'a, T>(rows: &[T], columns: impl IntoIterator<Item = Column<'a, T>>
 }
 
 /// The fields of a JSON object, for settings that need no more explanation than their names.
+/// Lists of objects are left to tables of their own.
 pub fn facts(object: &Value) -> Markup {
-    let fields = object.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
-    html! { dl.facts { @for (field, value) in fields { dt { (field.replace('_', " ")) } dd { (fact(value)) } } } }
+    html! { dl.facts { @for (name, words) in fields(object) { dt { (name) } dd { (words) } } } }
+}
+
+fn fields(object: &Value) -> impl Iterator<Item = (String, String)> {
+    let all = object.as_object().into_iter().flatten();
+    all.filter(|(_, value)| !value.is_null() && !value[0].is_object())
+        .map(|(name, value)| (name.replace('_', " "), fact(value)))
 }
 
 fn fact(value: &Value) -> String {
+    let joined = |all: Vec<String>| if all.is_empty() { "none".into() } else { all.join(", ") };
     match value {
         Value::String(text) => text.clone(),
         Value::Bool(is_so) => if *is_so { "yes" } else { "no" }.into(),
-        Value::Array(items) if items.is_empty() => "none".into(),
-        Value::Array(items) => {
-            let between = if items[0].is_object() { "\n" } else { ", " };
-            items.iter().map(fact).collect::<Vec<_>>().join(between)
-        }
-        Value::Object(fields) => {
-            let field =
-                |(name, value): (&String, _)| format!("{} {}", name.replace('_', " "), fact(value));
-            fields.iter().map(field).collect::<Vec<_>>().join(", ")
+        Value::Array(items) => joined(items.iter().map(fact).collect()),
+        Value::Object(_) => {
+            joined(fields(value).map(|(name, words)| name + " " + &words).collect())
         }
         _ => value.as_f64().filter(|_| value.is_f64()).map_or(value.to_string(), number),
     }

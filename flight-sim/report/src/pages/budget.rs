@@ -100,8 +100,9 @@ impl Budget {
                 .map(|stack| (size(stack.bytes), "static bound on the stack")),
             most("step_instructions").map(|step| (count(step), "instructions in the longest step")),
         ];
-        let failures = self.profiles.iter().flat_map(|profile| {
-            profile.failures.iter().map(|failure| html! { (name(&profile.name)) ": " (failure) })
+        let failures = self.profiles.iter().filter_map(|profile| {
+            let (first, more) = profile.failures.split_first()?;
+            Some(html! { b { (profile.name) } ": " (first) @if !more.is_empty() { ", and " (more.len()) " more" } })
         });
         html! {
             p.lead {
@@ -147,21 +148,21 @@ impl Profile {
         ];
         html! {
             h3 {
-                (name(&self.name)) " "
+                (self.name) " "
                 @if self.failures.is_empty() { span.badge.plain { "passed" } } @else { span.badge.hot { "failed" } }
             }
             p.note { (self.description) }
             (notices(&self.failures))
             div.columns {
                 (panel("Against the ceilings", table(&MEASURES, columns), ""))
-                div {
-                    (panel("Arena by region", largest_first(&self.arena), ""))
-                    (panel("Buffers that the caller holds", largest_first(&self.buffers), ""))
-                }
                 @if let Some((frame, cost)) = self.worst_frame.as_ref().zip(self.cost.as_ref()) {
                     (panel("The worst frame by stage", cost::shares(cost::mean_by_stage(&[cost])),
                         html! { (name(frame)) ": " (cost.words()) "." }))
                 }
+            }
+            div.columns {
+                (panel("Arena by region", largest_first(&self.arena), ""))
+                (panel("Buffers that the caller holds", largest_first(&self.buffers), ""))
             }
         }
     }

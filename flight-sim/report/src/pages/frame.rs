@@ -14,7 +14,6 @@ pub struct Frame {
     #[serde(flatten)]
     pub origin: Origin,
     pub ranked_against: Basis,
-    #[serde(default)]
     pub prior: String,
     prior_targets: usize,
     pub targets: Vec<Target>,

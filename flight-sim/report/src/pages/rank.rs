@@ -104,13 +104,13 @@ impl Item {
 fn gallery(items: &[Item]) -> Option<Section> {
     let shown = || items.iter().filter(|item| item.picture.is_some());
     let body = html! {
-        p.note { "Each is stretched for contrast. Tiles of other than one or three bands are in false colour." }
+        p.note { "Each is stretched for contrast, above its rank and any label. Tiles of other than one or three bands are in false colour." }
         div.gallery { @for item in shown() {
             figure {
                 (picture(item.picture.as_ref(), &item.name))
-                p { b { (item.standing.rank) ". " } (name(&item.name)) }
-                p { (item.standing.score_line()) }
-                @if item.novel.is_some() { p.note { "Labelled " (item.label()) } }
+                p { b { (item.standing.rank) ". " } (item.standing.score_line()) }
+                p { (item.label()) }
+                p.note { (name(&item.name)) }
             }
         } }
     };

@@ -20,12 +20,9 @@ const GALLERY_MAX: usize = 12;
 
 #[derive(Deserialize)]
 struct Replay {
-    rankers: Vec<Pairing>,
     frames: Vec<Frame>,
     skipped: Vec<Skipped>,
-    #[serde(default)]
     priors: Vec<Prior>,
-    #[serde(default)]
     left_out: Vec<IgnoredAny>,
     top2: Option<TopTwo>,
     #[serde(default)]
@@ -55,11 +52,7 @@ struct Planted {
 }
 
 pub fn page(site: &mut Site, document: &Value) -> serde_json::Result<Page> {
-    let (mut replay, measures) = (Replay::deserialize(document)?, Measures::deserialize(document)?);
-    if replay.priors.is_empty() {
-        let rankers = std::mem::take(&mut replay.rankers);
-        replay.priors.push(Prior { name: String::new(), rankers });
-    }
+    let (replay, measures) = (Replay::deserialize(document)?, Measures::deserialize(document)?);
     let frames = &replay.frames;
     add_sheets(site, document);
     let badges = run::badges(frames.iter().any(|frame| frame.origin.synthetic));
@@ -224,7 +217,7 @@ fn planted(replay: &Replay) -> Option<Section> {
         p.note { "Rocks that were made to differ from the rest. A dash means that no target's aim point lies on one." }
         (table(&replay.planted, columns))
         @if let Some(Planted { sol, kind, rank, of }) = &replay.scan_planted {
-            p { "In the scan of sol " (sol) ", the planted rock's (" (kind) ") tile ranks " (or_dash(*rank, whole)) " of " (of) "." }
+            p { "In the scan of sol " (sol) ", the tile of the planted " (kind) " rock ranks " (or_dash(*rank, whole)) " of " (of) "." }
         }
     };
     (!replay.planted.is_empty()).then(|| Section::new("Planted novelties", body))

@@ -9,7 +9,7 @@ use crate::chart::{self, Axis, BLUE, Pen, Series, VERMILION};
 use crate::parts::{Column, facts, figures, notices, panel, table};
 use crate::sheet::{Sheet, list};
 use crate::site::{Page, Section, Site};
-use crate::words::{count, number, several, size};
+use crate::words::{count, number, percent, several, size};
 
 #[derive(Deserialize)]
 struct Training {
@@ -22,7 +22,25 @@ struct Training {
     stopped_early: bool,
     layers: Vec<Layer>,
     model_bytes: u64,
+    quantizer: Quantizer,
+    #[serde(default)]
+    auc: Vec<Auc>,
     skipped: Vec<Skipped>,
+}
+
+#[derive(Deserialize)]
+struct Quantizer {
+    scratch_bytes: u64,
+    calibration_tiles: usize,
+    l2_error_median: f64,
+    l2_error_max: f64,
+}
+
+#[derive(Deserialize)]
+struct Auc {
+    measure: String,
+    float: f64,
+    flight: f64,
 }
 
 #[derive(Deserialize)]
@@ -43,6 +61,7 @@ pub fn page(site: &mut Site, document: &Value) -> serde_json::Result<Page> {
     let training = Training::deserialize(document)?;
     site.sheet("epochs", "epoch", Sheet::of(list(document, "epochs"), &[]));
     site.sheet("layers", "layer", Sheet::of(list(document, "layers"), &[]));
+    site.sheet("auc", "measure", Sheet::of(list(document, "auc"), &[]));
     let layers = [
         Column::words("Layer", |it: &Layer| it.name.clone()),
         Column::number("Output", |it: &Layer| it.output.map(|side| side.to_string()).join(" × ")),
@@ -53,13 +72,7 @@ pub fn page(site: &mut Site, document: &Value) -> serde_json::Result<Page> {
         (panel("Layers", table(&training.layers, layers), "An output is width × height × channels."))
         (panel("Recipe", facts(&document["recipe"]), ""))
     } }));
-    sections.push(Section::new(
-        "Flight model",
-        html! { div.columns {
-            (panel("Quantizer", facts(&document["quantizer"]), ""))
-            (panel("Files", facts(&document["files"]), ""))
-        } },
-    ));
+    sections.push(Section::new("Flight model", training.flight_model(&document["files"])));
     sections.extend(run::skipped_section(&training.skipped));
     let title = if training.epochs.is_empty() {
         "A quantized autoencoder"
@@ -94,11 +107,32 @@ impl Training {
                     @if self.stopped_early { "It stopped early, once the validation loss no longer fell. " }
                     "The best epoch's weights were quantized for flight."
                 } @else {
-                    "The weights were quantized for flight, and calibrated on " (several(self.train_tiles, "tile")) "."
+                    "Weights from a file were quantized for flight."
                 }
             }
             (figures(self.best().map(loss).into_iter().chain(sizes)))
             (notices(run::skipped_notice(&self.skipped)))
+        }
+    }
+
+    fn flight_model(&self, files: &Value) -> Markup {
+        let Quantizer { scratch_bytes, calibration_tiles, l2_error_median, l2_error_max } =
+            self.quantizer;
+        let columns = [
+            Column::words("Measure", |it: &Auc| it.measure.clone()),
+            Column::number("Float network", |it: &Auc| format!("{:.3}", it.float)),
+            Column::number("Flight model", |it: &Auc| format!("{:.3}", it.flight)),
+        ];
+        html! {
+            p {
+                "It was calibrated on " (several(calibration_tiles, "tile")) ", and needs " (size(scratch_bytes))
+                " of scratch memory on board. Its l2 scores differ from the float network's by "
+                (percent(l2_error_median)) " at the median, and by " (percent(l2_error_max)) " at worst."
+            }
+            div.columns {
+                @if !self.auc.is_empty() { (panel("AUC on the labelled tiles", table(&self.auc, columns), "")) }
+                (panel("Files", facts(files), ""))
+            }
         }
     }
 
