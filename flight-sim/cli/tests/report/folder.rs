@@ -81,12 +81,13 @@ fn a_second_run_replaces_its_own_report_and_keeps_another_command_s() {
     desk.write_tables();
     desk.run(REPLAY);
     desk.run("rank --prior prior.csv --score score.csv --target host --out out");
-    let both = names(&desk, "out");
+    let mut kept = names(&desk, "out");
+    kept.retain(|name| name != "sol-1.results");
     assert!(desk.path("out").join(FIRST_PICTURE).exists());
     assert_eq!(desk.read("out/index.html"), desk.read("out/rank.html"));
 
     desk.run("replay sols/synthetic_sol0002.IMG --target host --out out");
-    assert_eq!(names(&desk, "out"), both);
+    assert_eq!(names(&desk, "out"), kept);
     assert_eq!(desk.read("out/index.html"), desk.read("out/replay.html"));
     assert!(names(&desk, "out/pictures").iter().all(|name| name.starts_with("synthetic_sol0002")));
 }
