@@ -35,9 +35,6 @@ impl Range {
     /// That of no image.
     pub const EMPTY: Self = Self { dark: 0.0, bright: 0.0, greatest: 0.0, whole_numbers: true };
 
-    /// That of full 16-bit words.
-    pub const WORDS: Self = Self { bright: WORD_MAX, greatest: WORD_MAX, ..Self::EMPTY };
-
     /// Empty if the stated depth settles the scale.
     pub fn of(raster: &Raster) -> Self {
         let layout = &raster.layout;
@@ -171,11 +168,6 @@ impl Scale {
             let usual = [1.0, LEVEL_MAX, COUNT_MAX, WORD_MAX].into_iter().find(holds);
             usual.filter(|_| layout.meaning.is_array).map_or(stretched, copy)
         }
-    }
-
-    /// Whether it scales down from all 16 bits.
-    pub fn is_full_range(&self) -> bool {
-        self.white == WORD_MAX
     }
 
     /// All the bands, one after another.

@@ -35,6 +35,6 @@ pub use product::{Number, Product, Summary, open, open_alike};
 pub use redundant::{Redundancy, redundancies};
 pub use settings::{SettingsError, read_toml};
 pub use shot::Shot;
-pub use stack::{filter_sets, stack};
+pub use stack::{filter_sets, stack, stack_any_size};
 pub use text::TextError;
 pub use view::{Camera, CameraKind, Rover, View};

@@ -16,14 +16,28 @@ pub fn open(path: impl AsRef<Path>) -> Result<Product, Error> {
         raster.layout.meaning.depth_bits = None;
         source.facts.warnings.push("SAMPLE_BIT_MASK is not used: the samples pass it".into());
     }
-    Ok(Product { raster, source, known_full_range: false })
+    Ok(Product { raster, source })
 }
 
 /// Reads every band of each image. All are on one scale, so a dark tile stays darker than the rest.
 pub fn open_alike(paths: &[impl AsRef<Path>]) -> Vec<Result<Frame, Error>> {
+    read_alike(paths, Sides::Limited)
+}
+
+/// Whether an image must fit the flight code whole.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sides {
+    Limited,
+    Any,
+}
+
+pub(crate) fn read_alike(paths: &[impl AsRef<Path>], sides: Sides) -> Vec<Result<Frame, Error>> {
     let mut joint = Range::EMPTY;
     let mut alone = |path: &Path| {
         let product = open(path)?;
+        if sides == Sides::Limited {
+            product.check_limits()?;
+        }
         let (layout, range) = (&product.raster.layout, product.range());
         let scale = Scale::of(layout, range);
         let frame = product.all_bands_on(scale)?;
@@ -44,7 +58,6 @@ pub fn open_alike(paths: &[impl AsRef<Path>]) -> Vec<Result<Frame, Error>> {
 pub struct Product {
     source: Source,
     raster: Raster,
-    known_full_range: bool,
 }
 
 /// What a file holds.
@@ -135,16 +148,6 @@ impl Product {
         }
     }
 
-    /// Whether it uses the range of 16 bits, rather than holding 12-bit counts.
-    pub fn is_full_range(&self) -> bool {
-        self.scale().is_full_range()
-    }
-
-    /// Scales 16-bit samples as full range even if all are dark, to match other images.
-    pub fn assume_full_range(&mut self) {
-        self.known_full_range = true;
-    }
-
     /// What was wrong with the label.
     pub fn warnings(&self) -> &[String] {
         &self.source.facts.warnings
@@ -158,13 +161,8 @@ impl Product {
 
     /// The image with all its bands, on one scale.
     pub fn all_bands(&self) -> Result<Frame, Error> {
+        self.check_limits()?;
         self.all_bands_on(self.scale())
-    }
-
-    /// Each band as a frame of its own, all on one scale.
-    pub fn bands(&self) -> Result<Vec<Frame>, Error> {
-        let frame = self.all_bands()?;
-        Ok((0..frame.bands()).map(|band| frame.band(band)).collect())
     }
 
     /// Its width, height and bands.
@@ -174,7 +172,7 @@ impl Product {
     }
 
     /// Whether it is small enough to become flight pixels.
-    pub fn check_limits(&self) -> Result<(), Error> {
+    fn check_limits(&self) -> Result<(), Error> {
         let [width_px, height_px, _] = self.size();
         if width_px.max(height_px) > FRAME_SIDE_MAX_PX as usize {
             return Err(Error::FrameTooLarge { width_px, height_px });
@@ -183,7 +181,6 @@ impl Product {
     }
 
     fn all_bands_on(&self, scale: Scale) -> Result<Frame, Error> {
-        self.check_limits()?;
         match self.raster.layout.bands.count {
             bands if bands > BANDS_MAX as usize => Err(Error::TooManyBands(bands)),
             _ => Ok(self.frame_of(scale.bands(&self.raster))),
@@ -191,7 +188,7 @@ impl Product {
     }
 
     fn range(&self) -> Range {
-        if self.known_full_range { Range::WORDS } else { Range::of(&self.raster) }
+        Range::of(&self.raster)
     }
 
     fn scale(&self) -> Scale {

@@ -1,6 +1,7 @@
 //! One file a filter, stacked into bands.
 
-use crate::{Entry, Error, Frame, open_alike};
+use crate::product::{Sides, read_alike};
+use crate::{Entry, Error, Frame};
 use dropstone_base::limits::BANDS_MAX;
 use std::collections::HashMap;
 use std::path::Path;
@@ -8,11 +9,20 @@ use std::path::Path;
 /// One frame with the bands of all these files, in their order and on one scale. It has the
 /// geometry of the first. An error names the file at fault, if there are several.
 pub fn stack(paths: &[impl AsRef<Path>]) -> Result<Frame, Error> {
+    stack_within(paths, Sides::Limited)
+}
+
+/// The same with no limit on the sides, for a frame that goes to the flight code in strips.
+pub fn stack_any_size(paths: &[impl AsRef<Path>]) -> Result<Frame, Error> {
+    stack_within(paths, Sides::Any)
+}
+
+fn stack_within(paths: &[impl AsRef<Path>], sides: Sides) -> Result<Frame, Error> {
     if paths.len() > BANDS_MAX as usize {
         return Err(Error::TooManyBands(paths.len()));
     }
     let mut whole: Option<Frame> = None;
-    for (frame, path) in open_alike(paths).into_iter().zip(paths) {
+    for (frame, path) in read_alike(paths, sides).into_iter().zip(paths) {
         let blame = |cause: Error| match paths.len() {
             1 => cause,
             _ => Error::InStack { name: path.as_ref().display().to_string(), cause: cause.into() },

@@ -138,6 +138,12 @@ pub fn describe(page: &mut Page, scanned: &Scanned) {
             page.line(format_args!("{}: {}", text(&frame.file), text(note)));
         }
     }
+    if !scanned.left_out.is_empty() {
+        page.line(format_args!(
+            "{} thumbnails and right eyes are left out",
+            scanned.left_out.len()
+        ));
+    }
     let tiles = || frames.iter().flat_map(|frame| &frame.tiles);
     let (raised, of) = match scanned.alarm.per {
         Per::Frame => (frames.iter().filter(|frame| frame.alarm).count(), frames.len()),

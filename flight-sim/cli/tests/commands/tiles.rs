@@ -185,6 +185,22 @@ fn a_scan_covers_the_edges_drops_blank_tiles_and_sends_the_odd_frame_first() {
 }
 
 #[test]
+fn a_frame_wider_than_the_flight_limit_is_scanned_in_panels() {
+    let desk = Desk::new();
+    desk.write("wide.npy", npy([128, 4100, 3], with_patch(1, [2060, 70])));
+    desk.write(
+        "part.npy",
+        npy([128, 192, 3], |[x, y, band]| with_patch(1, [2060, 70])([x + 1984, y, band])),
+    );
+    desk.write("prior.npy", npy([256, 256, 3], ground(2)));
+    let scanned =
+        desk.run("scan wide.npy part.npy --prior prior.npy --json --target host --out out").json();
+    let (part, wide) = (&scanned["frames"][0], &scanned["frames"][1]);
+    assert_eq!((length(&wide["tiles"]), &wide["tiles"][64]["x"]), (130, &4036.into()));
+    assert_eq!((wide["worst"].to_string(), &wide["score"]), ("[2048,64]".into(), &part["score"]));
+}
+
+#[test]
 fn one_file_a_filter_scans_as_the_whole_frame_does() {
     let desk = Desk::new();
     let pixels = with_patch(1, [70, 70]);

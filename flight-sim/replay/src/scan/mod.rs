@@ -2,14 +2,16 @@
 
 mod results;
 mod scanner;
+mod strips;
 mod survey;
 
 use anyhow::{Context, Result, ensure};
-use dropstone::{Features, Params, Purpose, SavedPrior, TILE_SIDE_PX, tile_starts};
+use dropstone::{Features, Params, Purpose, SavedPrior, TILE_SIDE_PX};
 use flight_sim_formats::Frame;
 
 pub use self::results::{Corner, Scanned, ScannedFrame, ScannedTile};
 use self::scanner::Scanner;
+use self::strips::{Strip, tile_count};
 pub use self::survey::{Stacking, Survey};
 use crate::config::{self, Input};
 use crate::rank::Sets;
@@ -22,6 +24,9 @@ use crate::setup::Setup;
 
 /// The rate per frame unless one is set. A frame's rarity is kept either way.
 const FRAME_ONE_IN: u32 = 20;
+
+/// The tiles of a larger frame are scored first, and then learned a strip at a time.
+const WAITING_TILES_MAX: usize = 4096;
 
 impl Sets<Survey> {
     /// Scans the `scored` frames against the prior, or else each against the frames before it.
@@ -92,6 +97,7 @@ impl Sets<Survey> {
             downlink: order(&mut frames),
             frames,
             skipped: surveys.iter().flat_map(|survey| survey.skipped.clone()).collect(),
+            left_out: scored.left_out.clone(),
             profile: computer.take_profile(),
             saved_prior: setup.save_prior.then(|| computer.save_prior()).transpose()?,
             memory: computer.memory()?,
@@ -102,9 +108,9 @@ impl Sets<Survey> {
 /// Starts an engine that is just large enough for frames of these shapes.
 fn start(setup: &Setup, per: Per, mut params: Params, shapes: &[Shape]) -> Result<Scanner> {
     let most = |of: &dyn Fn(Shape) -> usize| shapes.iter().copied().map(of).max().unwrap_or(0);
-    let across = |shape: Shape| tile_starts(shape.width_px).len();
-    let row_tiles = most(&across).max(TILE_BATCH_ROWS);
-    let frame_tiles = most(&|shape| across(shape) * tile_starts(shape.height_px).len());
+    let widest = |shape| Strip::all_of(shape)[0];
+    let row_tiles = most(&|shape| widest(shape).tile_count()).max(TILE_BATCH_ROWS);
+    let frame_tiles = most(&tile_count);
 
     ensure!(params.ranker_count == 1, "a scan has one ranker, and {} are set", params.ranker_count);
     params.frame_rare_one_in =
@@ -112,9 +118,10 @@ fn start(setup: &Setup, per: Per, mut params: Params, shapes: &[Shape]) -> Resul
     params.prior_for_any_ranker = prior_for_any_ranker(setup);
     let limits = &mut params.limits;
     (limits.width_max_px, limits.height_max_px) =
-        (most(&|it| it.width_px as usize) as u32, TILE_SIDE_PX);
+        (most(&|shape| widest(shape).width_px as usize) as u32, TILE_SIDE_PX);
     (limits.takes_frames, limits.targets_max) = (0, row_tiles as u32);
-    let holds_frame = !config::check(&params)?.uses(Features::Pixels);
+    let holds_frame =
+        frame_tiles <= WAITING_TILES_MAX && !config::check(&params)?.uses(Features::Pixels);
     params.limits.sol_targets_max = row_tiles.max(if holds_frame { frame_tiles } else { 0 }) as u32;
 
     let tile_bytes =
@@ -135,8 +142,8 @@ fn start(setup: &Setup, per: Per, mut params: Params, shapes: &[Shape]) -> Resul
     })
 }
 
-/// Tiles are taught as `rank` teaches them. Without `typical` data, each frame of the prior
-/// calibrates the alarm before it joins.
+/// Tiles are taught as `rank` teaches them. Without `typical` data, each of the prior's later frames
+/// calibrates the alarm before it joins. The earlier half score too high, against so little.
 fn teach(scanner: &mut Scanner, prior: &Survey, typical: &Survey, setup: &Setup) -> Result<()> {
     let bands = scanner.computer.params().limits.bands;
     let calibrates_itself = typical.frames.is_empty()
@@ -169,7 +176,11 @@ fn teach(scanner: &mut Scanner, prior: &Survey, typical: &Survey, setup: &Setup)
         for (index, surveyed) in frames.iter().enumerate() {
             let purpose = match (is_prior, calibrates_itself) {
                 (false, _) => Purpose::Calibrate,
-                (true, true) if scanner.can_score() => Purpose::RankAndLearn,
+                (true, true)
+                    if !scanner.needs_prior || scanner.can_score() && index >= frames.len() / 2 =>
+                {
+                    Purpose::RankAndLearn
+                }
                 (true, _) => Purpose::Learn,
             };
             let stamp = scanner.stamp(&surveyed.entries[0], index);

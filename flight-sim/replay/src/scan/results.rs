@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::executor::Target;
 use crate::measures::{Cost, Memory, Profile};
+use crate::mission::LeftOut;
 use crate::record::{Alarm, Basis, Pairing, Skipped};
 
 /// The results of a scan.
@@ -26,6 +27,8 @@ pub struct Scanned {
     pub downlink: Vec<String>,
     /// The files that could not be used.
     pub skipped: Vec<Skipped>,
+    /// The thumbnails and right eyes whose full left frames are there.
+    pub left_out: Vec<LeftOut>,
     /// Measured on the PowerPC.
     pub memory: Option<Memory>,
     /// The instructions by function, if the bench counts them.

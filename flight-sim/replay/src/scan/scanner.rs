@@ -3,12 +3,14 @@
 use anyhow::Result;
 use dropstone::{Purpose, Stamp, StripPlace, Summary, TILE_SIDE_PX, tile_starts};
 use dropstone_prior::HISTORY_SCORES;
-use flight_sim_formats::{Entry, Frame, Samples, SolSource};
+use flight_sim_formats::{Entry, Frame, SolSource};
 
 use super::results::{Corner, ScannedFrame, ScannedTile, ranks};
+use super::strips::{Strip, tile_count};
 use super::survey::Surveyed;
 use crate::computer::{Computer, Downlink};
-use crate::record::{Basis, Pairing, Per};
+use crate::rank::fit::Shape;
+use crate::record::{Basis, Pairing, Per, Standing};
 
 pub(super) struct Scanner {
     pub computer: Computer,
@@ -54,42 +56,37 @@ impl Scanner {
             }
             return Ok(ranked);
         }
-        let (mut strips, tops) = (Vec::new(), tile_starts(frame.height_px));
-        for top_px in tops.clone() {
-            let place = StripPlace { stamp, top_px, frame_height_px: frame.height_px };
-            let downlink = self.send(frame, place, purpose)?;
+        let (mut downlinks, strips) = (Vec::new(), Strip::all_of(Shape::of(frame)));
+        for strip in &strips {
+            let downlink = self.send(frame, strip, strip.place(stamp), purpose)?;
             self.summary = downlink.summary;
             if matches!(purpose, Purpose::Learn | Purpose::RankAndLearn) {
                 self.prior_tiles += downlink.summary.kept_count;
             }
-            strips.push(downlink);
-            if purpose != Purpose::Rank && (!self.holds_frame || strips.len() == tops.len()) {
+            downlinks.push(downlink);
+            if purpose != Purpose::Rank && (!self.holds_frame || downlinks.len() == strips.len()) {
                 self.computer.commit()?;
             }
         }
-        Ok(strips)
+        Ok(downlinks)
     }
 
     /// Fills the history of tiles with strips from all of `frames`, if it holds only the last few.
     pub fn resample(&mut self, frames: &[&Surveyed]) -> Result<()> {
-        let tiles = |it: &&Surveyed| {
-            tile_starts(it.shape.width_px).len() * tile_starts(it.shape.height_px).len()
-        };
-        let all_tiles: usize = frames.iter().map(tiles).sum();
+        let all_tiles: usize = frames.iter().map(|it| tile_count(it.shape)).sum();
         if all_tiles <= HISTORY_SCORES {
             return Ok(());
         }
+        // This never reaches its frame's bottom, so the history of frames stays as it is.
+        let place = StripPlace { frame_height_px: 2 * TILE_SIDE_PX, ..StripPlace::default() };
         let mut owed = 0;
         for surveyed in frames {
             let frame = surveyed.load(self.computer.params().limits.bands)?;
-            for top_px in tile_starts(frame.height_px) {
+            for strip in Strip::all_of(surveyed.shape) {
                 owed += HISTORY_SCORES;
                 if owed >= all_tiles {
                     owed -= all_tiles;
-                    // No strip reaches this bottom, so the history of frames stays as it is.
-                    let frame_height_px = frame.height_px + 1;
-                    let place = StripPlace { stamp: Stamp::default(), top_px, frame_height_px };
-                    self.send(&frame, place, Purpose::Calibrate)?;
+                    self.send(&frame, &strip, place, Purpose::Calibrate)?;
                     self.computer.commit()?;
                 }
             }
@@ -97,10 +94,16 @@ impl Scanner {
         Ok(())
     }
 
-    fn send(&mut self, frame: &Frame, place: StripPlace, purpose: Purpose) -> Result<Downlink> {
-        let (samples, bands) = (strip(frame, place.top_px), frame.bands());
+    fn send(
+        &mut self,
+        frame: &Frame,
+        strip: &Strip,
+        place: StripPlace,
+        purpose: Purpose,
+    ) -> Result<Downlink> {
+        let (samples, bands) = (strip.samples(frame), frame.bands());
         let strip =
-            dropstone::Frame::with_bands(frame.width_px, TILE_SIDE_PX, bands, samples.as_flight());
+            dropstone::Frame::with_bands(strip.width_px, TILE_SIDE_PX, bands, samples.as_flight());
         self.computer.strip(strip.map_err(dropstone::Error::from)?, place, purpose)
     }
 
@@ -129,24 +132,24 @@ impl Scanner {
     ) -> ScannedFrame {
         let (Surveyed { entries, shape, .. }, entry) = (surveyed, &surveyed.entries[0]);
         let Summary { scan, prior, .. } = strips.last().expect("a frame has a strip").summary;
-        let worst = (scan.tile_count > 0).then_some(Corner { x: scan.worst_x, y: scan.worst_y });
-        let (mut tiles, mut dropped, mut explanation) =
-            (Vec::new(), Vec::new(), Default::default());
-        for (strip, y) in strips.iter().zip(tile_starts(shape.height_px)) {
-            for corner in tile_starts(shape.width_px).map(|x| Corner { x, y }) {
-                let Some(row) = strip.tiles.iter().position(|it| u32::from(it.x) == corner.x)
-                else {
+        let (mut tiles, mut dropped) = (Vec::new(), Vec::new());
+        let (mut worst, mut explanation) = (None, Default::default());
+        for (downlink, strip) in strips.iter().zip(Strip::all_of(*shape)) {
+            for x in tile_starts(strip.width_px) {
+                let corner = Corner { x: strip.left_px + x, y: strip.top_px };
+                let Some(row) = downlink.tiles.iter().position(|it| u32::from(it.x) == x) else {
                     dropped.push(corner);
                     continue;
                 };
-                let standing = self.pairing.standing(&strip.rankings[0], row);
-                let crate::Standing { score, one_in, rare, resembles_sol, .. } = standing;
+                let standing = self.pairing.standing(&downlink.rankings[0], row);
+                let Standing { score, one_in, rare, resembles_sol, .. } = standing;
                 tiles.push(ScannedTile { corner, score, rank: 0, one_in, rare, resembles_sol });
-                if Some(corner) == worst {
-                    explanation = standing.explanation;
+                if [x, downlink.tiles[row].y.into()] == [scan.worst_x, scan.worst_y] {
+                    (worst, explanation) = (Some(corner), standing.explanation);
                 }
             }
         }
+        tiles.sort_by_key(|tile| (tile.corner.y, tile.corner.x));
         let scores: Vec<_> = tiles.iter().map(|tile| Some(tile.score)).collect();
         tiles.iter_mut().zip(ranks(&scores)).for_each(|(tile, rank)| tile.rank = rank);
         let mut notes = Vec::new();
@@ -179,18 +182,5 @@ impl Scanner {
             notes,
             cost: self.computer.take_cost(),
         }
-    }
-}
-
-/// A tile's height of rows from `top_px`, of each band in turn.
-fn strip(frame: &Frame, top_px: u32) -> Samples {
-    fn rows<S: Copy>(samples: &[S], frame: &Frame, top_px: u32) -> Vec<S> {
-        let [band, start, count] =
-            [frame.height_px, top_px, TILE_SIDE_PX].map(|rows| (rows * frame.width_px) as usize);
-        Vec::from_iter(samples.chunks(band).map(|band| &band[start..][..count])).concat()
-    }
-    match &frame.samples {
-        Samples::Bits8(samples) => Samples::Bits8(rows(samples, frame, top_px)),
-        Samples::Bits12(samples) => Samples::Bits12(rows(samples, frame, top_px)),
     }
 }

@@ -6,8 +6,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use dropstone::TILE_SIDE_PX;
-use flight_sim_formats::{Entry, Frame, filter_sets, stack};
+use flight_sim_formats::{Entry, Frame, filter_sets, redundancies, stack_any_size};
 
+use super::strips::{PANEL_ROWS_MAX, Strip};
+use crate::mission::LeftOut;
 use crate::rank::fit::{Fit, Shape, with_bands};
 use crate::record::Skipped;
 
@@ -27,6 +29,7 @@ pub enum Stacking {
 pub struct Survey {
     pub(super) frames: Vec<Surveyed>,
     pub(super) skipped: Vec<Skipped>,
+    pub(super) left_out: Vec<LeftOut>,
 }
 
 pub(super) struct Surveyed {
@@ -42,10 +45,17 @@ impl Survey {
     pub fn find(paths: &[PathBuf], stacking: Stacking) -> Self {
         let found = flight_sim_formats::find(paths);
         let skipped = found.skipped.iter().map(|(path, why)| Skipped::new(path.display(), why));
-        let mut survey = Self { frames: Vec::new(), skipped: skipped.collect() };
-        let sets = match (stacking, filter_sets(&found.frames)) {
-            (Stacking::Off, _) => found.frames.into_iter().map(|entry| vec![entry]).collect(),
-            (Stacking::Always, sets) if sets.len() == found.frames.len() => by_folder(found.frames),
+        let (mut survey, mut files) =
+            (Self { skipped: skipped.collect(), ..Self::default() }, vec![]);
+        for (redundancy, entry) in redundancies(&found.frames).into_iter().zip(found.frames) {
+            match redundancy {
+                Some(reason) => survey.left_out.push(LeftOut { file: entry.name, reason }),
+                None => files.push(entry),
+            }
+        }
+        let sets = match (stacking, filter_sets(&files)) {
+            (Stacking::Off, _) => files.into_iter().map(|entry| vec![entry]).collect(),
+            (Stacking::Always, sets) if sets.len() == files.len() => by_folder(files),
             (_, sets) => sets,
         };
         for entries in sets {
@@ -68,7 +78,7 @@ impl Survey {
             shape: Shape::of(&frame),
             pixels: Some(frame),
         };
-        Self { frames: frames.into_iter().map(surveyed).collect(), skipped: Vec::new() }
+        Self { frames: frames.into_iter().map(surveyed).collect(), ..Self::default() }
     }
 
     /// How many frames were found.
@@ -80,13 +90,18 @@ impl Survey {
         self.frames.iter().map(|frame| frame.shape).collect()
     }
 
-    /// Skips the frames that hold no tile, or have other bands.
+    /// Skips the frames that hold no tile, are too tall, or have other bands.
     pub(super) fn keep_fitting(&mut self, fit: &Fit) {
         let check = |shape @ Shape { width_px, height_px, .. }| {
             ensure!(
                 width_px.min(height_px) >= TILE_SIDE_PX,
                 "it is {width_px}x{height_px}, and a frame must hold one {TILE_SIDE_PX}x{TILE_SIDE_PX} \
                  tile; `rank` takes smaller crops"
+            );
+            ensure!(
+                Strip::all_of(shape)[0].all_rows <= PANEL_ROWS_MAX,
+                "it is {width_px}x{height_px}, and the limit is {PANEL_ROWS_MAX} rows, counted once \
+                 for each panel of a wide frame"
             );
             fit.check(shape)
         };
@@ -110,7 +125,7 @@ impl Surveyed {
 }
 
 fn read(entries: &[Entry]) -> Result<Frame, flight_sim_formats::Error> {
-    stack(&Vec::from_iter(entries.iter().map(|entry| &entry.path)))
+    stack_any_size(&Vec::from_iter(entries.iter().map(|entry| &entry.path)))
 }
 
 fn by_folder(entries: Vec<Entry>) -> Vec<Vec<Entry>> {
