@@ -11,6 +11,7 @@ mod life_cycle;
 mod real_frames;
 mod same_bytes;
 mod samples;
+mod shipped_models;
 mod stored;
 mod support;
 mod tables;

@@ -3,6 +3,7 @@
 mod cameras;
 mod stored;
 mod tiles;
+mod train;
 
 use std::fs;
 use std::path::Path;

@@ -47,9 +47,10 @@ impl CheckpointFile {
     }
 
     fn read(&self) -> Result<Checkpoint> {
+        ensure!(self.path.exists(), "no epoch has finished there; leave out --resume");
         let bytes = std::fs::read(&self.path)?;
         let envelope = Envelope::open(Format::CHECKPOINT, &bytes)
-            .map_err(|error| anyhow!("it is damaged, or is no checkpoint ({error:?})"))?;
+            .map_err(|_| anyhow!("it is damaged, or from another version of flight-sim"))?;
         let Contents { mut recipe, tile_checksums, checkpoint } =
             serde_json::from_slice(envelope.contents)?;
         ensure!(tile_checksums == self.tile_checksums, "it was trained on other tiles");

@@ -24,6 +24,7 @@ use self::recipe::Chosen;
 use self::tiles::Folders;
 use self::trainer::Trainer;
 use crate::Outcome;
+use crate::out_folder::OutFolder;
 use crate::output::Output;
 use crate::show;
 
@@ -99,8 +100,7 @@ impl Args {
         let file = CheckpointFile::new(&path, recipe, &tiles);
         let checkpoint = if self.resume { file.resume() } else { file.begin() }?;
         let trainer = Trainer::start()?;
-        let output = Output { json: self.output.json, out: Some(path.clone()) };
-        let mut folder = output.folder()?.expect("there is a path");
+        let mut folder = OutFolder::open(&path)?;
         eprintln!(
             "Training on {train_tiles} tiles of 64x64x{bands}, up to epoch {}; if interrupted, add \
              --resume --out {}",
@@ -120,13 +120,13 @@ impl Args {
         let quantized = &flight_sim_quantize::quantize(recipe, weights, &tiles[0])?;
         let sources = Sources { recipe, weights, quantized, train_tiles, skipped: &skipped };
         let document = Document {
-            products: Products::write(&mut folder, &path, sources)?,
+            products: Products::write(&mut folder, sources)?,
             validation_tiles,
             epochs: &checkpoint.epochs,
             best_epoch: checkpoint.best().context("no epoch was run")?.epoch,
             stopped_early: checkpoint.has_stalled(&recipe.training),
         };
-        output.deliver(Some(folder), "train", &document, || document.page())?;
+        self.output.deliver(Some(folder), "train", &document, || document.page())?;
         Ok(outcome)
     }
 

@@ -1,6 +1,6 @@
 //! What `train` and `quantize` both leave: the flight model in a folder, and an account of it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use flight_sim_network::{Layer, Recipe};
@@ -57,10 +57,10 @@ pub fn folder_path(given: Option<&PathBuf>) -> PathBuf {
 }
 
 impl<'a> Products<'a> {
-    pub fn write(folder: &mut OutFolder, path: &Path, from: Sources<'a>) -> Result<Self> {
+    pub fn write(folder: &mut OutFolder, from: Sources<'a>) -> Result<Self> {
         let Sources { recipe, weights, quantized, train_tiles, skipped } = from;
         Ok(Self {
-            folder: path.display().to_string(),
+            folder: folder.path().display().to_string(),
             files: Files {
                 model: folder.write("autoencoder", ".model", &quantized.sealed)?,
                 weights: folder.write("weights", ".safetensors", weights)?,

@@ -11,6 +11,7 @@ use super::products::{Products, Sources, folder_path};
 use super::recipe::Chosen;
 use super::tiles::Folders;
 use crate::Outcome;
+use crate::out_folder::OutFolder;
 use crate::output::Output;
 use crate::{show, stored};
 
@@ -61,13 +62,11 @@ impl Args {
             .with_context(|| format!("cannot quantize {}", self.weights.display()))?;
         let auc = labelled.map_or(Ok(Vec::new()), |labelled| labelled.compare(quantized))?;
 
-        let path = folder_path(self.output.out.as_ref());
-        let output = Output { json: self.output.json, out: Some(path.clone()) };
-        let mut folder = output.folder()?.expect("there is a path");
+        let mut folder = OutFolder::open(&folder_path(self.output.out.as_ref()))?;
         let (weights, skipped) = (&weights, &skipped);
         let sources = Sources { recipe, weights, quantized, train_tiles: files.len(), skipped };
-        let document = Document { products: Products::write(&mut folder, &path, sources)?, auc };
-        output.deliver(Some(folder), "quantize", &document, || {
+        let document = Document { products: Products::write(&mut folder, sources)?, auc };
+        self.output.deliver(Some(folder), "quantize", &document, || {
             let mut page = document.products.page();
             MeasureAuc::list(&document.auc, &mut page);
             page
