@@ -100,6 +100,9 @@ fn tiles_get_a_calibrated_alarm_that_is_saved_with_the_prior() {
     );
     desk.run("rank --prior saved --score today --false-alarm-rate 5").assert_refused(&["50%"]);
 
+    desk.write("rgb.npy", npy([64, 64, 3], ground(0)));
+    desk.run("scan rgb.npy --prior saved").assert_refused(&["3 bands", "prior has 6"]);
+
     // The same tile, as the corner of a frame.
     desk.write("frame.npy", npy([64, 100, 6], with_patch(400, [10, 10])));
     for prior in ["prior", "saved"] {

@@ -127,7 +127,7 @@ pub(super) fn rank(
     let [prior_shapes, _, scored_shapes] =
         sets.each_ref().map(|set| Vec::from_iter(set.iter().map(|crop| Shape::of(&crop.pixels))));
 
-    let fit = Fit::new(&setup.config, Input::Crops, &prior_shapes, &scored_shapes)?;
+    let fit = Fit::new(setup, Input::Crops, &prior_shapes, &scored_shapes)?;
     let [prior, typical, scored] = sets.map(|set| keep_fitting(set, &fit, &mut skipped));
     ensure!(!scored.is_empty(), "there is nothing to score{}", Skipped::last_of(&skipped));
     ensure!(

@@ -4,11 +4,15 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use dropstone::autoencoder::Model;
+use dropstone::limits::BANDS_MAX;
 use dropstone::wire::{Envelope, Format};
-use dropstone::{Features, Params, RankerKind, RankerParams, TILE_SIDE_PX};
+use dropstone::{
+    Features, Params, RankerKind, RankerParams, SavedPrior, TILE_SIDE_PX, spectral_columns,
+};
 use flight_sim_formats::{Frame, Samples};
 
-use crate::config::{Config, Input};
+use crate::config::Input;
+use crate::setup::Setup;
 
 /// What the limits must know of an image.
 #[derive(Clone, Copy, Debug)]
@@ -42,9 +46,11 @@ pub(crate) struct Fit {
 }
 
 impl Fit {
-    /// The bands are the model's, or else those of most of the `prior`, or else of the `scored`.
-    pub fn new(config: &Config, input: Input, prior: &[Shape], scored: &[Shape]) -> Result<Self> {
-        let (mut bands, mut whose) = match usual_bands(prior) {
+    /// The bands are the model's, or a saved prior's, or those of most of the `prior`, or else of
+    /// the `scored`.
+    pub fn new(setup: &Setup, input: Input, prior: &[Shape], scored: &[Shape]) -> Result<Self> {
+        let (config, saved) = (&setup.config, setup.prior.as_deref().and_then(saved_bands));
+        let (mut bands, mut whose) = match saved.or_else(|| usual_bands(prior)) {
             Some(bands) => (bands, Some("the prior has".into())),
             None => (usual_bands(scored).unwrap_or(1), Some("the others have".into())),
         };
@@ -83,6 +89,17 @@ fn reads_grey(ranker: &RankerParams) -> bool {
         Some(Features::Pixels) => [Pca, Demud, Iforest].into_iter().any(|kind| ranker.is(kind)),
         features => features != Some(Features::Spectral),
     }
+}
+
+/// `None` if it keeps nothing whose length tells. A damaged prior is refused when it is loaded.
+fn saved_bands(saved: &[u8]) -> Option<u32> {
+    let records = SavedPrior::read(saved).ok()?.records;
+    let [spectral, pixels] =
+        [Features::Spectral, Features::Pixels].map(|it| records[it as usize].values);
+    (1..=BANDS_MAX).find(|&bands| {
+        spectral == spectral_columns(bands).len() as u32
+            || pixels == bands * TILE_SIDE_PX * TILE_SIDE_PX
+    })
 }
 
 /// The number of bands that the most of these can be used with; the lower of two as good.

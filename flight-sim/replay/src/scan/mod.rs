@@ -40,8 +40,7 @@ impl Sets<Survey> {
         let is_given = [self.prior.is_some(), self.typical.is_some(), true];
         let mut surveys =
             [self.prior, self.typical, Some(self.scored)].map(Option::unwrap_or_default);
-        let fit =
-            Fit::new(&setup.config, Input::Tiles, &surveys[0].shapes(), &surveys[2].shapes())?;
+        let fit = Fit::new(setup, Input::Tiles, &surveys[0].shapes(), &surveys[2].shapes())?;
         let uses = ["learn from", "calibrate on", "scan"];
         for ((survey, is_given), purpose) in surveys.iter_mut().zip(is_given).zip(uses) {
             survey.keep_fitting(&fit);
