@@ -39,8 +39,13 @@ fn install_from_git(folder: &Path) {
         cp -a "$TARGET"/cross build
         mkdir build/debug/deps
         cp -a "$TARGET"/debug/deps/*.{{d,rlib,rmeta,so}} build/debug/deps
+        # Cargo would take the project's own crates for fresh too, whatever a git checkout holds.
+        find build -path '*/.fingerprint/*' \( -name 'dropstone*' -o -name 'flight-sim*' \) \
+            -prune -exec rm -r {{}} +
+        rm -f build/cross/*.o
 
         cargo install --git "file://$PWD/{unique}" flight-sim \
+            --config=profile.dev.package.flight-sim{{,-formats,-replay,-report}}.opt-level=0 \
             --locked --debug --root root --target-dir build
         "#
     );
