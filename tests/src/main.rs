@@ -1,5 +1,6 @@
 //! Tests that cross crates. They are one program, so that they link once.
 
+mod autoencoder;
 mod c_abi;
 mod call_orders;
 mod choosing;
