@@ -34,6 +34,8 @@ impl System {
                 .arg(workspace().join(format!(".cargo/{}.json", self.target()))),
             Self::VxWorks => cargo
                 .args(["--target", self.target()])
+                // With the system's own `memcpy`, the stack would have no static bound.
+                .arg("-Zbuild-std-features=compiler-builtins-mem")
                 .env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-cpu=750\x1f-Crelocation-model=static"),
         };
     }
