@@ -9,8 +9,6 @@ use dropstone::{Features, RankerKind};
 use flight_sim_replay::config::{MEASURES, POLICIES, RankerConfig, feature_names, ranker_names};
 use flight_sim_replay::{Bench, Config, Setup, Target};
 
-pub use crate::output::Output;
-
 pub const TARGETS: [(&str, Target); 2] = [("ppc750", Target::Ppc750), ("host", Target::Host)];
 
 pub fn one_of<T: Clone + Send + Sync + 'static>(

@@ -7,7 +7,8 @@ use flight_sim_replay::{Labels, Mission, Replay};
 use serde::Serialize;
 
 use super::frames;
-use crate::options::{Flight, Output, Picking, Rankers};
+use crate::options::{Flight, Picking, Rankers};
+use crate::output::Output;
 use crate::stored::{self, PendingFile};
 use crate::{Outcome, show};
 

@@ -7,7 +7,8 @@ use flight_sim_replay::{Labels, PairingResult, Study, study};
 
 use super::frames;
 use crate::Outcome;
-use crate::options::{Flight, Output, Rankers};
+use crate::options::{Flight, Rankers};
+use crate::output::Output;
 use crate::show::{self, Page, count, size};
 
 #[derive(clap::Args)]
