@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use dropstone::Stage;
 use flight_sim_formats::{Entry, Frame, SolSource};
 use flight_sim_replay::{Bench, Config, Memory, Mission, Replay, Setup, Target};
-use flight_sim_synth::Spec;
+use flight_sim_synth::{Conditions, Traverse};
 
 pub const MIB: u64 = 1 << 20;
 pub const STEP_INSTRUCTIONS_MAX: u64 = 1_000_000;
@@ -67,9 +67,8 @@ pub fn mission(frames: Vec<Frame>) -> Mission {
 }
 
 pub fn synthetic(seed: u64, sols: u32, size_px: u32) -> Vec<Frame> {
-    (0..sols)
-        .map(|index| flight_sim_synth::sol(&Spec { seed, sols, size_px }, index).frame)
-        .collect()
+    let traverse = Traverse { conditions: Conditions::STEADY, ..Traverse::grey(seed, size_px) };
+    (0..sols).map(|index| traverse.sol(index).frame).collect()
 }
 
 pub fn assert_memory(memory: Option<Memory>, total_bytes_max: u64) {

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use dropstone_segment::{BUILT_IN_MODEL, Model, SegmentParams};
 use flight_sim_rock_trainer::{Dataset, Error, Scene, Scores, Selection, Settings, train};
-use flight_sim_synth::Spec;
+use flight_sim_synth::{Conditions, Traverse};
 
 fn synthetic(seed: u64, sols: u32, size_px: u32) -> Dataset {
-    let scene =
-        |index| Scene::of_synthetic(flight_sim_synth::sol(&Spec { seed, sols, size_px }, index));
+    let traverse = Traverse { conditions: Conditions::STEADY, ..Traverse::grey(seed, size_px) };
+    let scene = |index| Scene::of_synthetic(traverse.sol(index));
     Dataset { rocks: (0..sols).map(scene).collect(), traverse: Vec::new() }
 }
 

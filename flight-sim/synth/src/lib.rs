@@ -50,17 +50,6 @@ pub struct Traverse {
     pub conditions: Conditions,
 }
 
-/// Which sols to make. The same seed and size always give the same sols.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Spec {
-    /// Picks the mission.
-    pub seed: u64,
-    /// How many sols.
-    pub sols: u32,
-    /// The side of the square frames.
-    pub size_px: u32,
-}
-
 /// Why sols cannot be made or written.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each message documents its variant")]
@@ -138,12 +127,6 @@ impl Novelty {
             Self::Green => "green",
         }
     }
-}
-
-/// Renders a grey sol under steady conditions.
-pub fn sol(spec: &Spec, index: u32) -> Scene {
-    Traverse { conditions: Conditions::STEADY, ..Traverse::grey(spec.seed, spec.size_px) }
-        .sol(index)
 }
 
 impl Traverse {
