@@ -57,7 +57,7 @@ fn the_study_runs_on_the_published_boxes_and_labels() {
         (study.target_count, &study.sols[..], study.possible),
         (34, &[1347, 1349, 1371][..], 6)
     );
-    assert_eq!(study.pairings.len(), 8);
+    assert_eq!(study.pairings.len(), 14);
     assert!(study.pairings.iter().all(|result| result.instructions_per_frame > Some(0)));
     assert_memory(study.memory, 8 * MIB);
 }

@@ -16,24 +16,15 @@ use crate::sols::{Replay, replay};
 
 const RANDOM_SEEDS: u32 = 10;
 
-/// The paper's twelve pairings and its science baseline.
-const PAIRINGS: [(RankerKind, Features); 13] = {
-    use Features::{Pixels, Shape, Stats};
-    use RankerKind::{Demud, Iforest, Lrx, Pca, Rx, Signature};
+/// The rankers of each representation.
+const PAIRINGS: [(Features, &[RankerKind]); 5] = {
+    use RankerKind::{Demud, Iforest, Lrx, Nearest, Pca, Rx, Signature};
     [
-        (Demud, Pixels),
-        (Iforest, Pixels),
-        (Lrx, Pixels),
-        (Pca, Pixels),
-        (Demud, Stats),
-        (Iforest, Stats),
-        (Pca, Stats),
-        (Rx, Stats),
-        (Demud, Shape),
-        (Iforest, Shape),
-        (Pca, Shape),
-        (Rx, Shape),
-        (Signature, Shape),
+        (Features::Pixels, &[Demud, Iforest, Lrx, Pca]),
+        (Features::Stats, &[Demud, Iforest, Nearest, Pca, Rx]),
+        (Features::Shape, &[Demud, Iforest, Nearest, Pca, Rx, Signature]),
+        (Features::Texture, &[Demud, Iforest, Nearest, Pca, Rx]),
+        (Features::Spectral, &[Demud, Iforest, Nearest, Pca, Rx]),
     ]
 };
 
@@ -79,14 +70,14 @@ pub struct Study {
     pub notes: Vec<String>,
     /// The files that did not run.
     pub skipped: Vec<Skipped>,
-    /// The memory of the one engine that ran all the pairings together.
+    /// The memory of the one engine that ran the paper's pairings together.
     pub memory: Option<Memory>,
 }
 
 /// Runs the study. `on_frame` is called for each frame of each pass, with the number of passes.
 ///
-/// The first pass segments, with all the pairings in one engine. Each is then scored and measured
-/// in a pass of its own, where the sol's list has more room.
+/// The first pass segments, with the paper's pairings in one engine. Every pairing is then scored and
+/// measured in a pass of its own, where the sol's list has more room.
 pub fn study(
     setup: &Setup,
     mut mission: Mission,
@@ -100,9 +91,13 @@ pub fn study(
             "the targets are only boxes, so shape and the signature baseline are left out".into(),
         );
     }
+    let has_colour = mission.entries.iter().any(|entry| mission.form(entry).bands > 1);
     let rankers: Vec<_> = (PAIRINGS.into_iter())
-        .filter(|&(_, features)| has_shape || features != Features::Shape)
-        .map(|(kind, features)| setup.config.ranker(kind, Some(features)))
+        .filter(|&(features, _)| has_shape || features != Features::Shape)
+        .filter(|&(features, _)| has_colour || features != Features::Spectral)
+        .flat_map(|(features, kinds)| {
+            kinds.iter().map(move |&kind| setup.config.ranker(kind, Some(features)))
+        })
         .collect();
     let passes = 2 + rankers.len();
     let mut run = |mission: &Mission, rankers: Vec<RankerConfig>| {
@@ -114,7 +109,7 @@ pub fn study(
         })
     };
 
-    let first = run(&mission, rankers.clone())?;
+    let first = run(&mission, rankers.iter().copied().filter(is_the_papers).collect())?;
     let novel = labels.novel(&first);
     ensure!(!novel.is_empty(), "the labels name no novel target in any frame that ran");
     reuse_outlines(&mut mission, &first);
@@ -164,6 +159,11 @@ pub fn study(
         skipped: first.skipped,
         memory: first.memory,
     })
+}
+
+fn is_the_papers(ranker: &RankerConfig) -> bool {
+    ranker.kind != Some(RankerKind::Nearest)
+        && matches!(ranker.features, Some(Features::Pixels | Features::Stats | Features::Shape))
 }
 
 /// Gives later passes the frames that ran and the targets that they had, so none is segmented twice.

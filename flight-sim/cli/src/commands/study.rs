@@ -98,7 +98,7 @@ fn page(study: &Study) -> Page {
     }
     page.line(format_args!("random, ten seeds\t{:.1}\t-\t-", study.random_top2));
     page.line(
-        "\nInstructions leave out segmentation and clearance. With all pairings in one engine:",
+        "\nInstructions leave out segmentation and clearance. With the paper's pairings in one engine:",
     );
     page.memory(study.memory);
     page

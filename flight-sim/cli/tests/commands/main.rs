@@ -300,7 +300,7 @@ fn study_scores_every_pairing_on_given_or_found_outlines() {
     let desk = Desk::with_sols(5);
     for outlines in ["--targets", "--truth"] {
         let study = desk.run(&format!("study sols --labels sols/novel.csv {outlines} sols/targets.csv --json --target host")).json();
-        assert_eq!((length(&study["pairings"]), length(&study["agreement"])), (13, 13));
+        assert_eq!((length(&study["pairings"]), length(&study["agreement"])), (20, 20));
         assert_eq!(
             (&study["synthetic"], &study["possible"]),
             (&true.into(), &length(&study["sols"]).into())
