@@ -9,6 +9,7 @@ mod downlink;
 mod engines;
 mod hard_frames;
 mod life_cycle;
+mod navcam_default;
 mod real_frames;
 mod same_bytes;
 mod samples;
