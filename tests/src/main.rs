@@ -4,6 +4,7 @@ mod autoencoder;
 mod c_abi;
 mod call_orders;
 mod choosing;
+mod colour_quality;
 mod decoding;
 mod downlink;
 mod engines;
