@@ -32,6 +32,8 @@ impl RankerConfig {
     pub(super) fn params(&self, input: Input, bands: u32, seed: u32) -> Result<RankerParams> {
         let features = self.features(input, bands)?;
         let usual = match features {
+            // On one band of the Mastcam tiles, prototypes do little better than chance.
+            Features::Texture if input == Input::Tiles => RankerKind::Iforest,
             Features::Spectral | Features::Texture => RankerKind::Nearest,
             Features::Pixels if bands > 1 => RankerKind::Rx,
             // On pixels the first paper's forest is its worst ranker; on shape, its best.
