@@ -13,8 +13,11 @@ use dropstone::{
 };
 use zerocopy::IntoBytes;
 
-/// Each decoder by name. It returns whether the edited bytes were accepted.
-pub const DECODERS: [(&str, fn(&[u8]) -> bool); 5] = [
+/// Takes the edits, and returns whether the edited bytes were accepted.
+type Decoder = fn(&[u8]) -> bool;
+
+/// Each decoder by name.
+pub const DECODERS: [(&str, Decoder); 5] = [
     ("prior", prior),
     ("params", params),
     ("rock_model", rock_model),

@@ -95,7 +95,7 @@ fn a_filter_keeps_the_science_pick_off_a_target() {
 #[test]
 fn novelty_overrides_science_only_when_it_is_rare() {
     let replay = run(
-        &setup(Target::Host, "picks.policy = 'override'\nrare_one_in = 20"),
+        &setup(Target::Host, "picks.policy = 'override'\nrare_one_in = 8"),
         &mission(synthetic(32, 16, 512)),
     );
     assert!(replay.frames[0].targets.iter().all(|target| !target.standing.as_ref().unwrap().rare));

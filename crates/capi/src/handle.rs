@@ -12,11 +12,12 @@ pub const HANDLE_BYTES: usize = size_of::<Sealed>().next_multiple_of(ARENA_ALIGN
 const _: () = assert!(align_of::<Sealed>() <= ARENA_ALIGN);
 
 /// Mixed with its address, this tells an engine from other memory and from a copy of one.
-const TAG: usize = 0x4452_4F50;
+const TAG: u64 = 0x4452_4F50;
 
 #[repr(C)]
 struct Sealed {
-    tag: usize,
+    /// Eight bytes on every CPU, so that no padding follows the seal.
+    tag: u64,
     /// The state holds pointers and enums, so an upset in it must be found before it is used.
     seal: Seal,
     state: State,
@@ -56,7 +57,7 @@ pub unsafe fn start(params: &Params, arena: *mut [u8]) -> Result<*mut Handle, Er
         let engine = Engine::init(params, &mut *rest)?;
         (&raw mut (*place).state).write(State { engine, job: None, arena: addresses(arena) });
         (&raw mut (*place).seal).write(seal_of(place));
-        (&raw mut (*place).tag).write(TAG ^ place.addr());
+        (&raw mut (*place).tag).write(TAG ^ place.addr() as u64);
     }
     Ok(place.cast())
 }
@@ -74,7 +75,7 @@ pub unsafe fn enter(
     // SAFETY: only the tag is read until it shows that `start` wrote the rest, and the state is
     // used only if its seal holds.
     unsafe {
-        if (&raw const (*place).tag).read() != TAG ^ place.addr() {
+        if (&raw const (*place).tag).read() != TAG ^ place.addr() as u64 {
             return Err(Cause::NotAnEngine.into());
         } else if (*place).seal != seal_of(place) {
             return Err(Cause::Damaged.into());

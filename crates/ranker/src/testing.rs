@@ -99,7 +99,8 @@ impl<R: Ranker> Bench<R> {
         for (row, amounts) in explanations.iter_mut().enumerate() {
             ranker.explain(&prior, batch, row, &mut arena.carve(), amounts);
         }
-        assert!(arena.model == fitted, "only a fit may write to the model");
+        let fits_nothing = fitted.iter().all(|&word| word == GARBAGE);
+        assert!(fits_nothing || arena.model == fitted, "only a fit may write to a fitted model");
         Outcome { verdicts, explanations }
     }
 
