@@ -15,11 +15,15 @@ use tempfile::NamedTempFile;
 pub struct PendingFile {
     path: PathBuf,
     temporary: NamedTempFile,
+    keeps_earlier: bool,
 }
 
 impl PendingFile {
-    pub fn for_prior(path: &Path) -> Result<Self> {
-        Self::create(path, Format::PRIOR)
+    /// A prior that is there already is kept under another name, unless the run `continues` it.
+    pub fn for_prior(path: &Path, continues: Option<&Path>) -> Result<Self> {
+        let is_continued = continues
+            .is_some_and(|prior| fs::canonicalize(prior).ok() == fs::canonicalize(path).ok());
+        Ok(Self { keeps_earlier: !is_continued, ..Self::create(path, Format::PRIOR)? })
     }
 
     /// Refuses to replace anything but an earlier file of the same kind.
@@ -34,10 +38,24 @@ impl PendingFile {
         let temporary = tempfile::Builder::new()
             .make_in(folder, |name| fs::File::create_new(name))
             .with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Self { path: path.into(), temporary })
+        Ok(Self { path: path.into(), temporary, keeps_earlier: false })
     }
 
     pub fn finish(mut self, bytes: &[u8]) -> Result<()> {
+        let earlier =
+            if self.keeps_earlier && self.path.exists() { read(&self.path)? } else { Vec::new() };
+        if !earlier.is_empty() && earlier != bytes {
+            let mut numbered =
+                (1..).map(|number| self.path.with_added_extension(format!("{number}.old")));
+            let kept =
+                numbered.find(|path| path.symlink_metadata().is_err()).expect("numbers do not end");
+            Self::create(&kept, Format::PRIOR)?.finish(&earlier)?;
+            eprintln!(
+                "note: {} held another prior, which is now {}",
+                self.path.display(),
+                kept.display()
+            );
+        }
         self.temporary.write_all(bytes)?;
         self.temporary.as_file().sync_all()?;
         self.temporary

@@ -27,13 +27,12 @@ pub struct Range {
     dark: f64,
     /// The greatest but for hot pixels.
     bright: f64,
-    greatest: f64,
     whole_numbers: bool,
 }
 
 impl Range {
     /// That of no image.
-    pub const EMPTY: Self = Self { dark: 0.0, bright: 0.0, greatest: 0.0, whole_numbers: true };
+    pub const EMPTY: Self = Self { dark: 0.0, bright: 0.0, whole_numbers: true };
 
     /// Empty if the stated depth settles the scale.
     pub fn of(raster: &Raster) -> Self {
@@ -57,7 +56,7 @@ impl Range {
             Some((factor, 0.0)) if !layout.sample_type.is_real() => COUNT_MAX * factor,
             _ => 0.0,
         };
-        Self { dark, bright: bright.max(counts_top), greatest, whole_numbers }
+        Self { dark, bright: bright.max(counts_top), whole_numbers }
     }
 
     /// The range that holds both.
@@ -65,7 +64,6 @@ impl Range {
         Self {
             dark: self.dark.min(other.dark),
             bright: self.bright.max(other.bright),
-            greatest: self.greatest.max(other.greatest),
             whole_numbers: self.whole_numbers && other.whole_numbers,
         }
     }
@@ -151,13 +149,13 @@ impl Scale {
         if let Some(white) = stated_white(layout) {
             return Self { eight_bits: white == LEVEL_MAX, ..plain(white) };
         }
-        let Range { dark, bright, greatest, whole_numbers } = range;
+        let Range { dark, bright, whole_numbers } = range;
         let stretched = Self { black: dark, physical: true, ..plain(bright) };
         let (sample_type, depth_bits) = (layout.sample_type, depth_bits(layout));
         let has_no_depth = layout.meaning.is_array || sample_type.is_real() || depth_bits == 8;
         if dark < 0.0 || layout.meaning.calibration.is_some() {
             stretched
-        } else if whole_numbers && greatest <= LEVEL_MAX && has_no_depth {
+        } else if whole_numbers && bright <= LEVEL_MAX && has_no_depth {
             Self { eight_bits: true, ..plain(LEVEL_MAX) }
         } else if whole_numbers && bright <= COUNT_MAX {
             plain(COUNT_MAX)

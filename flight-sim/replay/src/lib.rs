@@ -17,6 +17,7 @@ mod scan;
 mod setup;
 mod sizing;
 mod sols;
+mod stamps;
 pub mod stored;
 mod study;
 mod track;

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use dropstone::{Cause, FrameInfo, Outlines, Point, Stamp};
-use flight_sim_formats::{Entry, Frame};
+use dropstone::{Cause, FrameInfo, Outlines, Point};
+use flight_sim_formats::Frame;
 use serde::{Deserialize, Serialize};
 
 use crate::computer::Computer;
@@ -15,6 +15,7 @@ use crate::mission::Mission;
 use crate::record::{FrameRecord, Pairing};
 use crate::setup::Setup;
 use crate::sizing::{Sizing, reads_colour};
+use crate::stamps::Stamps;
 
 /// Each has an emulator running for the whole replay.
 const TRACKS_MAX: usize = 32;
@@ -98,7 +99,7 @@ pub(crate) struct Run {
     pub computer: Computer,
     pub record: PriorRecord,
     sizing: Sizing,
-    last: Option<Stamp>,
+    stamps: Stamps,
     /// The frames since the last commit.
     waiting: usize,
     /// Their results, for downlink.
@@ -118,7 +119,15 @@ impl Run {
             rankers: Pairing::all_of(&sizing.params, &[]),
             memory: None,
         };
-        Ok(Self { track, computer, record, sizing, last: None, waiting: 0, packet: Vec::new() })
+        Ok(Self {
+            track,
+            computer,
+            record,
+            sizing,
+            stamps: Stamps::default(),
+            waiting: 0,
+            packet: Vec::new(),
+        })
     }
 
     /// The inner error is the refusal of this frame; the outer one ends the replay.
@@ -139,7 +148,7 @@ impl Run {
             )));
         }
         let view = flight_view(&frame.view, safety.rover(), &safety.keep_out()?)?;
-        let info = FrameInfo { stamp: self.stamp(entry), view };
+        let info = FrameInfo { stamp: self.stamps.of(entry.sol, entry.clock, frame), view };
         let given = mission.given.as_ref().map(|given| &given[index][..]);
         let polygons = given.unwrap_or_default().iter().map(|target| &target.outline);
         let point_counts: Vec<u32> = polygons.clone().map(|outline| outline.len() as u32).collect();
@@ -199,12 +208,5 @@ impl Run {
         }
         let contents = std::mem::take(&mut self.packet);
         Ok(Some(Packet { sol, prior: self.record.name.clone(), bytes: contents.len(), contents }))
-    }
-
-    /// Frames of one second, or without a clock, are told apart by their order.
-    fn stamp(&mut self, entry: &Entry) -> Stamp {
-        let (sol, clock_s) = (entry.sol, entry.clock.unwrap_or(0));
-        let same_second = self.last.filter(|last| (last.sol, last.clock_s) == (sol, clock_s));
-        *self.last.insert(Stamp { sol, clock_s, tick: same_second.map_or(0, |last| last.tick + 1) })
     }
 }

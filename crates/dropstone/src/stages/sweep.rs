@@ -23,7 +23,7 @@ pub(crate) enum Pass {
     /// So that damage is refused before any time is spent on it.
     CheckBefore,
     Seal,
-    /// So that damage during the job reaches neither a pick nor the next prior.
+    /// So that what is damaged while the job reads it reaches neither a pick nor the next prior.
     CheckAfter,
 }
 

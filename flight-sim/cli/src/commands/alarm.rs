@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use flight_sim_replay::{Alarm, HISTORY_SCORES, Setup};
+use flight_sim_replay::{Alarm, HISTORY_SCORES, SavedPriors, Setup};
 
 use crate::show::Page;
 use crate::stored;
@@ -39,6 +39,15 @@ impl Threshold {
 /// Puts a saved prior in the setup. Any other path is given back, to be read as data.
 pub fn unsaved<'a>(prior: Option<&'a Path>, setup: &mut Setup) -> Result<Option<&'a Path>> {
     setup.prior = prior.filter(|path| stored::is_stored(path)).map(stored::read).transpose()?;
+    let saved = setup.prior.as_deref().and_then(|bytes| SavedPriors::read(bytes).ok());
+    let cameras = Vec::from_iter(
+        saved.iter().flat_map(SavedPriors::iter).map(|(track, _)| track.to_string()),
+    );
+    ensure!(
+        cameras.len() <= 1,
+        "the saved prior is of several cameras ({}), which only `replay` keeps apart",
+        cameras.join(", ")
+    );
     Ok(prior.filter(|_| setup.prior.is_none()))
 }
 

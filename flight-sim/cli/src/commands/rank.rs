@@ -69,7 +69,9 @@ impl Args {
             scored: Rows::read(&self.score)?,
         };
         let mut folder = self.output.folder()?;
-        let prior_file = self.save_prior.as_deref().map(PendingFile::for_prior).transpose()?;
+        let prior_file = (self.save_prior.as_deref())
+            .map(|path| PendingFile::for_prior(path, self.prior.as_deref()))
+            .transpose()?;
         setup.save_prior = prior_file.is_some();
 
         let bar = show::progress(0, "rows");

@@ -82,7 +82,9 @@ impl Args {
         let find = if self.stack { Mission::find_stacked } else { Mission::find };
         let mission = frames::prepare(&setup, find(&self.paths), self.targets.as_deref())?;
         let mut folder = self.output.folder()?;
-        let prior_file = self.save_prior.as_deref().map(PendingFile::for_prior).transpose()?;
+        let prior_file = (self.save_prior.as_deref())
+            .map(|path| PendingFile::for_prior(path, self.prior.as_deref()))
+            .transpose()?;
         setup.save_prior = prior_file.is_some();
 
         let results = frames::run(&setup, &mission, folder.as_mut())?;

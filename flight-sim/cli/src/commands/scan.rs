@@ -54,7 +54,9 @@ impl Args {
             _ => &mut setup.config.rare_one_in,
         });
         let mut folder = self.output.folder()?;
-        let prior_file = self.save_prior.as_deref().map(PendingFile::for_prior).transpose()?;
+        let prior_file = (self.save_prior.as_deref())
+            .map(|path| PendingFile::for_prior(path, self.prior.as_deref()))
+            .transpose()?;
         setup.save_prior = prior_file.is_some();
         let stacking = match (self.stack, self.no_stack) {
             (true, _) => Stacking::Always,
@@ -144,16 +146,18 @@ pub fn describe(page: &mut Page, scanned: &Scanned) {
             scanned.left_out.len()
         ));
     }
-    let tiles = || frames.iter().flat_map(|frame| &frame.tiles);
+    let judged = &frames[scanned.uncalibrated_frames..];
+    let tiles = || judged.iter().flat_map(|frame| &frame.tiles);
     let (raised, of) = match scanned.alarm.per {
-        Per::Frame => (frames.iter().filter(|frame| frame.alarm).count(), frames.len()),
+        Per::Frame => (judged.iter().filter(|frame| frame.alarm).count(), judged.len()),
         _ => (tiles().filter(|tile| tile.rare).count(), tiles().count()),
     };
     alarm::describe(page, &scanned.alarm, raised, of);
     if let Some(cost) =
         frames.iter().map(|frame| frame.cost).sum::<Option<flight_sim_replay::Cost>>()
     {
-        let each = count(cost.instructions() / tiles().count().max(1) as u64);
+        let all_tiles: usize = frames.iter().map(|frame| frame.tiles.len()).sum();
+        let each = count(cost.instructions() / all_tiles.max(1) as u64);
         page.cost(&format!("{each} a tile; in all "), &cost);
     }
     page.memory(scanned.memory);

@@ -208,16 +208,16 @@ fn an_arm_whose_angles_cannot_be_read_may_be_anywhere() {
 
 #[test]
 fn frames_without_a_sol_or_of_one_second_all_join_the_prior() {
-    let desk = Desk::with_sols(1);
+    let desk = Desk::with_sols(3);
     desk.run("replay sols --target host --out sols");
-    assert_eq!(length(&desk.run("replay sols --json --target host").json()["frames"]), 1);
-    let picture = fs::read(desk.path("sols/pictures/synthetic_sol0001.ranked.png")).unwrap();
+    assert_eq!(length(&desk.run("replay sols --json --target host").json()["frames"]), 3);
+    let picture = |sol| desk.path(&format!("sols/pictures/synthetic_sol000{sol}.ranked.png"));
     let names = [
         "NLB_521691393EDR_D0552068NCAM00385M_.png",
         "NLB_521691393EDR_F0552068NCAM00385M_.png",
         "a.png",
     ];
-    names.iter().for_each(|name| desk.write(name, &picture));
+    names.iter().zip(1..).for_each(|(name, sol)| desk.write(name, fs::read(picture(sol)).unwrap()));
     let options = "--json --target host --save-prior saved";
     let dated = desk.run(&format!("replay {} {} {options}", names[0], names[1])).json();
     let undated = desk.run(&format!("replay a.png --prior saved {options}")).json();

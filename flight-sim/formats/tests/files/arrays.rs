@@ -102,6 +102,13 @@ fn what_is_no_image_is_refused_with_the_cause() {
 }
 
 #[test]
+fn a_hot_pixel_saturates_and_leaves_the_other_levels_alone() {
+    let values = Vec::from_iter([60_000.0].into_iter().chain([90.0; 1999]));
+    let levels = Vec::from_iter([255].into_iter().chain([90; 1999]));
+    assert_eq!(samples(&read(reals(&values))), Bits8(levels));
+}
+
+#[test]
 fn a_tile_is_dated_by_its_name() {
     let folder = Folder::new();
     let tile = &find([folder.write("mcam00478_MR_0_sol0066_3.npy", reals(&[1.0]))]).frames[0];

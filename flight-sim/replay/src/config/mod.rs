@@ -151,7 +151,12 @@ impl Config {
     /// That model's stored bytes.
     pub fn autoencoder(&self) -> Result<Vec<u8>> {
         let name = self.model_name();
-        built_in_model(name).map_or_else(|| stored::read(Path::new(name)), |bytes| Ok(bytes.into()))
+        if let Some(bytes) = built_in_model(name) {
+            return Ok(bytes.into());
+        }
+        let names = flight_sim_models::NAMES.join(", ");
+        ensure!(Path::new(name).exists(), "it is neither a file nor one of {names}");
+        stored::read(Path::new(name))
     }
 
     /// A pairing, with the settings that are configured for it or else for its kind.

@@ -117,7 +117,8 @@ pub(super) fn rank(
     files: Sets<Found>,
     on_rows: impl FnMut(usize, usize),
 ) -> Result<Ranked> {
-    let (mut skipped, has_typical) = (Vec::new(), files.typical.is_some());
+    let (mut skipped, has_prior, has_typical) =
+        (Vec::new(), files.prior.is_some(), files.typical.is_some());
     let entries = [files.prior, files.typical, Some(files.scored)].map(|found| {
         let Some(found) = found else { return Vec::new() };
         skipped.extend(found.skipped.iter().map(|(path, why)| Skipped::new(path.display(), why)));
@@ -130,6 +131,11 @@ pub(super) fn rank(
     let fit = Fit::new(setup, Input::Crops, &prior_shapes, &scored_shapes)?;
     let [prior, typical, scored] = sets.map(|set| keep_fitting(set, &fit, &mut skipped));
     ensure!(!scored.is_empty(), "there is nothing to score{}", Skipped::last_of(&skipped));
+    ensure!(
+        !has_prior || !prior.is_empty(),
+        "there is no image to learn from{}",
+        Skipped::last_of(&skipped)
+    );
     ensure!(
         !has_typical || !typical.is_empty(),
         "there is nothing to calibrate on{}",

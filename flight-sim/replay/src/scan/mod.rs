@@ -40,6 +40,7 @@ impl Sets<Survey> {
         let is_given = [self.prior.is_some(), self.typical.is_some(), true];
         let mut surveys =
             [self.prior, self.typical, Some(self.scored)].map(Option::unwrap_or_default);
+        surveys.iter_mut().for_each(Survey::keep_one_camera);
         let fit = Fit::new(setup, Input::Tiles, &surveys[0].shapes(), &surveys[2].shapes())?;
         let uses = ["learn from", "calibrate on", "scan"];
         for ((survey, is_given), purpose) in surveys.iter_mut().zip(is_given).zip(uses) {
@@ -56,11 +57,11 @@ impl Sets<Survey> {
         scanner.computer.take_cost();
 
         let (mut frames, mut stamps, mut uncalibrated_frames) = (Vec::new(), Vec::new(), 0);
-        for (index, surveyed) in scored.frames.iter().enumerate() {
+        for surveyed in &scored.frames {
             let name = &surveyed.entries[0].name;
             let frame =
                 surveyed.load(bands).with_context(|| format!("cannot read {name} again"))?;
-            let stamp = scanner.stamp(&surveyed.entries[0], prior.frames.len() + index);
+            let stamp = scanner.stamp(&surveyed.entries[0], &frame);
             let (basis, strips) = scanner.rank(&frame, stamp, !is_fixed)?;
             let mut record = scanner.record(surveyed, basis, &strips);
             on_frame(&frame, &mut record)?;
@@ -93,6 +94,7 @@ impl Sets<Survey> {
             rankers: vec![pairing],
             tile_px: TILE_SIDE_PX,
             alarm,
+            uncalibrated_frames,
             downlink: order(&mut frames),
             frames,
             skipped: surveys.iter().flat_map(|survey| survey.skipped.clone()).collect(),
@@ -138,6 +140,7 @@ fn start(setup: &Setup, per: Per, mut params: Params, shapes: &[Shape]) -> Resul
         summary: Default::default(),
         prior_tiles: tally.targets,
         last_sol: tally.newest.sol,
+        stamps: Default::default(),
     })
 }
 
@@ -182,8 +185,9 @@ fn teach(scanner: &mut Scanner, prior: &Survey, typical: &Survey, setup: &Setup)
                 }
                 (true, _) => Purpose::Learn,
             };
-            let stamp = scanner.stamp(&surveyed.entries[0], index);
-            scanner.sweep(&*surveyed.load(bands)?, stamp, purpose)?;
+            let frame = surveyed.load(bands)?;
+            let stamp = scanner.stamp(&surveyed.entries[0], &frame);
+            scanner.sweep(&frame, stamp, purpose)?;
         }
         if !is_prior {
             scanner.resample(&frames)?;

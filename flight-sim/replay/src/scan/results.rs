@@ -21,6 +21,8 @@ pub struct Scanned {
     pub tile_px: u32,
     /// The threshold, as it stood for the last frame.
     pub alarm: Alarm,
+    /// How many of the first frames came before there was a threshold.
+    pub uncalibrated_frames: usize,
     /// In the order that they were taken.
     pub frames: Vec<ScannedFrame>,
     /// Their files, the first to send first.

@@ -11,6 +11,7 @@ use super::survey::Surveyed;
 use crate::computer::{Computer, Downlink};
 use crate::rank::fit::Shape;
 use crate::record::{Basis, Pairing, Per, Standing};
+use crate::stamps::Stamps;
 
 pub(super) struct Scanner {
     pub computer: Computer,
@@ -25,6 +26,7 @@ pub(super) struct Scanner {
     pub prior_tiles: u32,
     /// The sol of the latest frame so far.
     pub last_sol: u32,
+    pub stamps: Stamps,
 }
 
 impl Scanner {
@@ -33,12 +35,12 @@ impl Scanner {
         self.prior_tiles > 0 || !self.needs_prior
     }
 
-    /// A frame without a sol follows the latest one. `index` orders the frames of one second.
-    pub fn stamp(&mut self, entry: &Entry, index: usize) -> Stamp {
+    /// A frame without a sol follows the latest one.
+    pub fn stamp(&mut self, entry: &Entry, frame: &Frame) -> Stamp {
         let is_dated = entry.sol_source != SolSource::NameOrder;
         let sol = if is_dated { entry.sol } else { self.last_sol.saturating_add(1) };
         self.last_sol = self.last_sol.max(sol);
-        Stamp { sol, clock_s: entry.clock.unwrap_or(0), tick: index as u32 }
+        self.stamps.of(sol, entry.clock, frame)
     }
 
     /// Does `purpose` to every strip, and commits what that leaves waiting.

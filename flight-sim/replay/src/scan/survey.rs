@@ -1,10 +1,10 @@
 //! The frames of a scan. Each is measured first, so that one engine can be planned for them all.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use dropstone::TILE_SIDE_PX;
 use flight_sim_formats::{Entry, Frame, filter_sets, redundancies, stack_any_size};
 
@@ -88,6 +88,23 @@ impl Survey {
 
     pub(super) fn shapes(&self) -> Vec<Shape> {
         self.frames.iter().map(|frame| frame.shape).collect()
+    }
+
+    /// Skips the frames that are known to be of another camera than most are.
+    pub(super) fn keep_one_camera(&mut self) {
+        let camera = |frame: &Surveyed| frame.entries[0].shot.camera.clone();
+        let mut counts = BTreeMap::<_, usize>::new();
+        self.frames
+            .iter()
+            .filter_map(camera)
+            .for_each(|name| *counts.entry(name).or_default() += 1);
+        let Some((usual, _)) = counts.into_iter().max_by_key(|&(_, count)| count) else { return };
+        self.frames.retain(|frame| {
+            let Some(other) = camera(frame).filter(|name| *name != usual) else { return true };
+            let why = anyhow!("it is of {other}, and a scan has one prior, here {usual}'s: scan each camera by itself");
+            self.skipped.push(Skipped::new(&frame.entries[0].name, why));
+            false
+        });
     }
 
     /// Skips the frames that hold no tile, are too tall, or have other bands.

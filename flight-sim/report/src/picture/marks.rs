@@ -66,9 +66,13 @@ pub fn draw(canvas: &mut Canvas, marks: &[Mark<'_>], scale: u32, shown: Size) {
 
 pub fn line(canvas: &mut Canvas, path: &[Point], status: Status) {
     let pen = Pen::of(status);
-    for (along_px, at) in Polyline::new(path).points().enumerate() {
-        if along_px % 12 < pen.inked_px {
-            canvas.fill(Rectangle::with_center(at, Size::new_equal(pen.width_px)), pen.colour);
+    // Orange is edged in black, since the ground of a colour frame is orange too.
+    let edge = (status == Status::Uncleared).then_some((Rgb888::BLACK, pen.width_px + 2));
+    for (colour, width_px) in edge.into_iter().chain([(pen.colour, pen.width_px)]) {
+        for (along_px, at) in Polyline::new(path).points().enumerate() {
+            if along_px % 12 < pen.inked_px {
+                canvas.fill(Rectangle::with_center(at, Size::new_equal(width_px)), colour);
+            }
         }
     }
 }
