@@ -1,5 +1,5 @@
-//! Onboard novelty detection for rovers: a grey frame goes in, and outlined rocks come out, ranked
-//! by how unlike the rocks of earlier sols they are, each with a point that is safe to aim at.
+//! Onboard novelty detection for rovers: a frame goes in, and outlined rocks come out, ranked by
+//! how unlike those of earlier sols they are, each with a safe aim point. It also scores tiles.
 //!
 //! There is no allocation, no floating point and no panic. The caller lends one arena and grants
 //! the processor a step at a time.
