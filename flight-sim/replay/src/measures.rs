@@ -15,6 +15,7 @@ const ACCOUNTS: usize = OTHER_CALLS as usize + 1;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
     by_account: [u64; ACCOUNTS],
+    cycles_by_account: [[u64; 2]; ACCOUNTS],
     /// Modelled, low and high.
     pub cycles: [u64; 2],
     /// The instructions of the longest single call.
@@ -26,6 +27,7 @@ impl Cost {
         let total = cost.total();
         Self {
             by_account: std::array::from_fn(|account| cost.stages[account].instructions),
+            cycles_by_account: std::array::from_fn(|account| cost.stages[account].cycles),
             cycles: total.cycles,
             longest_step: total.interval_instructions_max,
         }
@@ -41,6 +43,11 @@ impl Cost {
         self.by_account[stage as usize]
     }
 
+    /// Its modelled cycles, low and high.
+    pub fn cycles_of_stage(&self, stage: Stage) -> [u64; 2] {
+        self.cycles_by_account[stage as usize]
+    }
+
     /// The modelled cycles as seconds at 133 MHz, low and high.
     pub fn seconds(&self) -> [f64; 2] {
         self.cycles.map(|cycles| cycles as f64 / CLOCK_HZ as f64)
@@ -49,14 +56,23 @@ impl Cost {
     /// Share `index` of `count` equal ones, which add up to the whole.
     pub(crate) fn share(&self, index: usize, count: usize) -> Self {
         let share = |whole: u64| (whole + index as u64) / count as u64;
-        Self { by_account: self.by_account.map(share), cycles: self.cycles.map(share), ..*self }
+        Self {
+            by_account: self.by_account.map(share),
+            cycles_by_account: self.cycles_by_account.map(|ends| ends.map(share)),
+            cycles: self.cycles.map(share),
+            ..*self
+        }
     }
 }
 
 impl AddAssign for Cost {
     fn add_assign(&mut self, more: Self) {
-        self.by_account.iter_mut().zip(more.by_account).for_each(|(sum, more)| *sum += more);
-        self.cycles.iter_mut().zip(more.cycles).for_each(|(sum, more)| *sum += more);
+        let add = |sums: &mut [u64], more: &[u64]| {
+            sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+        };
+        add(&mut self.by_account, &more.by_account);
+        add(self.cycles_by_account.as_flattened_mut(), more.cycles_by_account.as_flattened());
+        add(&mut self.cycles, &more.cycles);
         self.longest_step = self.longest_step.max(more.longest_step);
     }
 }

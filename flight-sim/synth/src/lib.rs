@@ -14,11 +14,12 @@ mod scatter;
 mod sensor;
 mod stone;
 
+pub use chance::Chance;
 pub use conditions::Conditions;
 pub use files::write;
 
 use camera::Pinhole;
-use chance::{Chance, Noise};
+use chance::Noise;
 use colour::{BANDS_MAX, Filter};
 use dropstone_base::{Point, enclosed_px, limits::FRAME_SIDE_MAX_PX};
 use flight_sim_formats::{Frame, MSL_ARM_STOWED_RAD, Rover, Samples, View, msl_sol_start_clock};

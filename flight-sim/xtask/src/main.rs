@@ -1,4 +1,4 @@
-//! `cargo xtask`: sets up, demonstrates, tests and packs the workspace.
+//! `cargo xtask`: sets up, demonstrates, tests, benchmarks and packs the workspace.
 
 mod dist;
 mod flight_check;
@@ -9,7 +9,7 @@ use std::env;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
-use flight_sim_cross::{Cross, Result, System, workspace};
+use flight_sim_cross::{Cross, Result, System, run, workspace};
 
 const USAGE: &str = "\
 usage: cargo xtask COMMAND
@@ -17,6 +17,7 @@ usage: cargo xtask COMMAND
   setup                  install whatever the other commands lack
   demo [ARGUMENT...]     run `flight-sim demo`
   test [STEP...]         check formatting, lints, the flight object and the budgets, and run every test
+  bench [ARGUMENT...]    count every stage and ranker, and time flight-sim; --help lists the arguments
   check-flight           audit only the flight object, and give the source line of each breach
   update-budgets         measure again, and rewrite the figures in memory-budgets/
   dist [--out DIR] [--flight-sim FILE]
@@ -28,6 +29,7 @@ fn main() -> ExitCode {
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["setup"] => setup::programs().and_then(|()| setup::compiler()),
         ["demo", ref arguments @ ..] => demo(arguments),
+        ["bench", ref arguments @ ..] => bench(arguments),
         ["test", ref steps @ ..] => test::run_steps(steps),
         ["check-flight"] => check_flight(),
         ["update-budgets"] => update_budgets(),
@@ -51,12 +53,26 @@ fn main() -> ExitCode {
 }
 
 fn demo(arguments: &[&str]) -> Result<()> {
+    prepare_to_emulate()?;
+    hand_over(cargo("run --release --package=flight-sim --bin=flight-sim -- demo").args(arguments))
+}
+
+fn bench(arguments: &[&str]) -> Result<()> {
+    prepare_to_emulate()?;
+    // The benchmark times the flight-sim that lies beside it.
+    run(&mut cargo("build --release --package=flight-sim --package=flight-sim-bench"))?;
+    hand_over(Command::new(target()?.join("release/flight-sim-bench")).args(arguments))
+}
+
+fn prepare_to_emulate() -> Result<()> {
     setup::packages(&[setup::QEMU])?;
     // Opening the folder installs rust-src, here in plain view and not inside a build script.
-    cross()?;
-    // From the caller's folder, so that paths in the arguments mean what they seem to.
-    let mut demo = cargo("run --release --package=flight-sim --bin=flight-sim -- demo");
-    let status = demo.current_dir(env::current_dir()?).args(arguments).status()?;
+    cross().map(drop)
+}
+
+/// Runs a program from the caller's folder, so that paths in its arguments mean what they seem to.
+fn hand_over(program: &mut Command) -> Result<()> {
+    let status = program.current_dir(env::current_dir()?).status()?;
     // It has said what went wrong, and its status tells a failed check from bad input.
     std::process::exit(status.code().unwrap_or(2))
 }
@@ -67,8 +83,8 @@ fn check_flight() -> Result<()> {
 }
 
 fn update_budgets() -> Result<()> {
-    setup::packages(&[setup::QEMU])?;
-    flight_sim_cross::run(&mut cargo("run --package=flight-sim -- budget --update"))
+    prepare_to_emulate()?;
+    run(&mut cargo("run --package=flight-sim -- budget --update"))
 }
 
 /// Cargo's `target` folder.

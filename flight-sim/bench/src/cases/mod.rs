@@ -1,0 +1,138 @@
+//! The counted cases: running them side by side, and laying their counts out.
+
+mod list;
+mod stored;
+
+use std::sync::Mutex;
+use std::thread;
+
+use anyhow::{Context, Result};
+use flight_sim_replay::Profile;
+use serde_json::{Map, Value, json};
+
+pub use self::list::{of_real_data, of_seed};
+use crate::ours::{Ours, Run};
+use crate::{Count, Filter, Part, Record, Sheet, amount};
+
+/// What the library promises of any one call.
+const STEP_INSTRUCTIONS_MAX: u64 = 1_000_000;
+
+const PROFILE_LINES: usize = 25;
+
+type Job<'a> = Box<dyn Fn(Ours) -> Result<Run<()>> + Sync + 'a>;
+
+/// One job on one input.
+struct Case<'a> {
+    name: String,
+    job: Job<'a>,
+    /// The most instructions that some of its parts may take, on any seed.
+    ceilings: Vec<(Part, u64)>,
+}
+
+impl<'a> Case<'a> {
+    fn new<T>(name: impl Into<String>, job: impl Fn(Ours) -> Result<Run<T>> + Sync + 'a) -> Self {
+        let job = Box::new(move |ours| Ok(job(ours)?.map(drop)));
+        Self { name: name.into(), job, ceilings: Vec::new() }
+    }
+
+    fn within(self, ceilings: &[(Part, u64)]) -> Self {
+        Self { ceilings: ceilings.into(), ..self }
+    }
+
+    fn failures(&self, run: &Run<()>) -> impl Iterator<Item = String> {
+        let parts = self.ceilings.iter();
+        let parts = parts.map(|(part, most)| (part.name(), part.of(&run.cost).instructions, *most));
+        let step = ("the longest step", run.cost.longest_step, STEP_INSTRUCTIONS_MAX);
+        parts.chain([step]).filter(|(_, count, most)| count > most).map(|(part, count, most)| {
+            format!("{}: {part} takes {count} instructions, past its ceiling of {most}", self.name)
+        })
+    }
+}
+
+/// Cases whose counts make one table.
+pub struct Group<'a> {
+    name: String,
+    parts: &'static [Part],
+    cases: Vec<Case<'a>>,
+}
+
+impl Group<'_> {
+    /// Of its cases.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.cases.iter().map(|case| &*case.name)
+    }
+
+    /// Runs the cases that `filter` takes, and gives their counts in both forms.
+    pub fn run(&self, ours: Ours, filter: &Filter) -> Result<(Sheet, Record)> {
+        let chosen = Vec::from_iter(self.cases.iter().filter(|case| filter.takes(&case.name)));
+        let header = ["Case"].into_iter().chain(self.parts.iter().map(|part| part.name()));
+        let mut sheet = Sheet::new(&self.name, &Vec::from_iter(header.chain(["Ceilings"])));
+        let mut record = Record::default();
+        sheet.is_partial = chosen.len() < self.cases.len();
+        for (case, run) in chosen.iter().zip(run_all(&chosen, ours)?) {
+            let counts = Vec::from_iter(self.parts.iter().map(|it| (it.name(), it.of(&run.cost))));
+            sheet.rows.push(row(case, &counts));
+            sheet.cases.push(document(case, &counts, &run));
+            sheet.failures.extend(case.failures(&run));
+            sheet.notes.extend(run.profile.map(|profile| listing(&case.name, &profile)));
+            let instructions = counts.iter().map(|(part, it)| (part.to_string(), it.instructions));
+            record.0.insert(case.name.clone(), instructions.collect());
+        }
+        if chosen.iter().all(|case| case.ceilings.is_empty()) {
+            sheet.rows.iter_mut().for_each(|row| drop(row.pop()));
+        }
+        if self.parts.len() > self.cases.len() {
+            let column = |at: usize| sheet.rows.iter().map(|row| row[at].clone()).collect();
+            sheet.rows = (0..sheet.rows[0].len()).map(column).collect();
+        }
+        Ok((sheet, record))
+    }
+}
+
+/// On every core, since counts do not depend on what else runs.
+fn run_all(cases: &[&Case], ours: Ours) -> Result<Vec<Run<()>>> {
+    let mut runs = Vec::from_iter(cases.iter().map(|_| None));
+    let waiting = Mutex::new(cases.iter().zip(&mut runs));
+    let next = || waiting.lock().expect("no case panics").next();
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(|| {
+                while let Some((case, run)) = next() {
+                    eprintln!("counting {}", case.name);
+                    *run = Some((case.job)(ours).with_context(|| case.name.clone()));
+                }
+            });
+        }
+    });
+    runs.into_iter().flatten().collect()
+}
+
+fn row(case: &Case, counts: &[(&str, Count)]) -> Vec<String> {
+    let cell = |(_, count): &(_, Count)| match count.instructions {
+        0 => String::new(),
+        _ => count.to_string(),
+    };
+    let ceiling = |(part, most): &(Part, u64)| format!("{} {}", part.name(), amount(*most));
+    let ceilings = Vec::from_iter(case.ceilings.iter().map(ceiling)).join(", ");
+    [case.name.clone()].into_iter().chain(counts.iter().map(cell)).chain([ceilings]).collect()
+}
+
+fn document(case: &Case, counts: &[(&str, Count)], run: &Run<()>) -> Value {
+    let counts = Map::from_iter(counts.iter().map(|(part, it)| (part.to_string(), json!(it))));
+    let ceilings = case.ceilings.iter().map(|(part, most)| (part.name().into(), json!(most)));
+    json!({
+        "name": case.name,
+        "counts": counts,
+        "ceilings": Map::from_iter(ceilings),
+        "cost": run.cost,
+        "profile": run.profile,
+    })
+}
+
+fn listing(name: &str, Profile(functions): &Profile) -> String {
+    let all: u64 = functions.iter().map(|line| line.1).sum();
+    let line = |(function, count): &(String, u64)| {
+        format!("{:>8} {:5.1}%  {function}\n", amount(*count), 100.0 * *count as f64 / all as f64)
+    };
+    format!("\n{name}\n{}", String::from_iter(functions.iter().take(PROFILE_LINES).map(line)))
+}
