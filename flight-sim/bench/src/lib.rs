@@ -5,6 +5,7 @@
 pub mod cases;
 mod count;
 mod filter;
+pub mod ground;
 pub mod inputs;
 pub mod ours;
 pub mod race;

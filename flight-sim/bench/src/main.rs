@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use flight_sim_bench::ground::{self, Ground};
 use flight_sim_bench::inputs::{Inputs, Real, Synthetic};
 use flight_sim_bench::ours::Ours;
 use flight_sim_bench::{Filter, Record, Sheet, cases, race};
@@ -26,6 +27,12 @@ struct Options {
     /// Makes the synthetic inputs. Only the default's counts are held to the record
     #[arg(long, default_value_t = RECORDED_SEED)]
     seed: u64,
+    /// Only count, and time nothing
+    #[arg(long)]
+    counts: bool,
+    /// The release build to time [default: target/release/flight-sim]
+    #[arg(long, value_name = "FILE", conflicts_with = "counts")]
+    flight_sim: Option<PathBuf>,
     /// Also fetch, build and race other libraries
     #[arg(long)]
     peers: bool,
@@ -61,7 +68,8 @@ fn run(options: &Options) -> Result<Vec<String>> {
     let (filter, ours) = (Filter(options.words.clone()), Ours { profile: options.profile });
     let program = env::current_exe()?;
     let target = program.ancestors().nth(2).context("it is not in a target folder")?;
-    let (synthetic, real) = (Synthetic { seed: options.seed }, Real::find(&target.join("tmp")));
+    let scratch = &target.join("tmp");
+    let (synthetic, real) = (Synthetic { seed: options.seed }, Real::find(scratch));
     if real.is_none() {
         eprintln!("skipped the real inputs: DROPSTONE_DATA is not set");
     }
@@ -80,6 +88,11 @@ fn run(options: &Options) -> Result<Vec<String>> {
     };
     for group in real_inputs.iter().flat_map(cases::of_real_data) {
         results.add(group.run(ours, &filter)?.0)?;
+    }
+    if !options.counts {
+        let program = &options.flight_sim.clone().unwrap_or(target.join("release/flight-sim"));
+        let ground = Ground { program, scratch, synthetic, real: real.as_ref(), filter: &filter };
+        ground::SHEETS.iter().try_for_each(|sheet| results.add(sheet(&ground)?))?;
     }
     if options.peers {
         let inputs = Vec::from_iter([&seeded].into_iter().chain(&real_inputs));

@@ -8,6 +8,7 @@ mod conditions;
 mod files;
 mod ground;
 mod label;
+mod npy;
 mod outline;
 mod render;
 mod scatter;
@@ -17,6 +18,7 @@ mod stone;
 pub use chance::Chance;
 pub use conditions::Conditions;
 pub use files::write;
+pub use npy::npy;
 
 use camera::Pinhole;
 use chance::Noise;

@@ -19,7 +19,8 @@ const CHECKS: [Step; 4] =
     [("format", format), ("flight", check_flight), ("check", check), ("clippy", clippy)];
 
 /// These need the programs that `setup` installs.
-const RUNS: [Step; 3] = [("tests", tests), ("budgets", budgets), ("install", install)];
+const RUNS: [Step; 4] =
+    [("tests", tests), ("budgets", budgets), ("counts", counts), ("install", install)];
 
 /// The first runs beside all of the above, and the second after everything.
 const TRAINER: [Step; 2] = [("trainer", trainer), ("training", training)];
@@ -97,10 +98,19 @@ fn tests() -> Result<()> {
 }
 
 fn budgets() -> Result<()> {
+    run(built("flight-sim")?.args(["budget", "--check"]))
+}
+
+fn counts() -> Result<()> {
+    run(built("flight-sim-bench")?.arg("--counts"))
+}
+
+fn built(program: &str) -> Result<Command> {
     // Building its tests builds the program too, with the features of the steps before.
     run(&mut cargo(&format!("test {PACKAGES} --no-run --quiet")))?;
-    let mut flight_sim = Command::new(target()?.join("debug/flight-sim"));
-    run(flight_sim.args(["budget", "--check"]).current_dir(workspace()))
+    let mut command = Command::new(target()?.join("debug").join(program));
+    command.current_dir(workspace());
+    Ok(command)
 }
 
 fn install() -> Result<()> {

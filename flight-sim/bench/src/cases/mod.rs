@@ -136,3 +136,37 @@ fn listing(name: &str, Profile(functions): &Profile) -> String {
     };
     format!("\n{name}\n{}", String::from_iter(functions.iter().take(PROFILE_LINES).map(line)))
 }
+
+#[cfg(test)]
+mod tests {
+    use dropstone::{Features, RankerKind, Stage};
+
+    use super::*;
+    use crate::inputs::{Inputs, Synthetic};
+    use crate::ours::pairing;
+
+    const SYNTHETIC: Synthetic = Synthetic { seed: 1 };
+
+    #[test]
+    fn every_stage_ranker_and_model_has_a_case() {
+        let inputs = Inputs::new(SYNTHETIC);
+        let groups = of_seed(SYNTHETIC, &inputs);
+        let parts = Vec::from_iter(groups.iter().flat_map(|it| it.parts).map(|part| part.name()));
+        assert!(Stage::NAMES.iter().all(|stage| parts.contains(stage)), "{parts:?}");
+        let rankers = RankerKind::ALL.into_iter().filter(|&it| it != RankerKind::Autoencoder);
+        for name in rankers.map(RankerKind::name).chain(flight_sim_models::NAMES.iter().copied()) {
+            let mut cases = groups.iter().flat_map(Group::names);
+            assert!(cases.any(|case| case.contains(&format!("{name}/"))), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_count_fails_one_instruction_past_its_ceiling() {
+        let config = pairing(RankerKind::Rx, Features::Given);
+        let case = || Case::new("rx", |ours| ours.table(&config, &SYNTHETIC.table_of(9, 2, 1)));
+        let run = (case().job)(Ours::default()).unwrap();
+        let count = Part::RANK.of(&run.cost).instructions;
+        let failures = |most| case().within(&[(Part::RANK, most)]).failures(&run).count();
+        assert_eq!([count, count - 1].map(failures), [0, 1]);
+    }
+}
