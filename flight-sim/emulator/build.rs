@@ -15,6 +15,7 @@ const SOURCES: &[&str] = &[
     "flight-sim/firmware",
     "flight-sim/protocol",
     "flight-sim/qemu-plugin",
+    "flight-sim/timing",
     "rust-toolchain.toml",
 ];
 

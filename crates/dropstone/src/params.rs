@@ -9,7 +9,7 @@ use dropstone_pick::Policy;
 use dropstone_prior::HISTORY_SCORES;
 use dropstone_segment::{REGIONS_MAX, SegmentParams};
 use dropstone_signature::SignatureParams;
-use dropstone_wire::{Checksum, Envelope, Format, HEADER_BYTES, copy_words, header, read_words};
+use dropstone_wire::{Envelope, Format, HEADER_BYTES, copy_words, header_of, read_words};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::error::{Cause, Error};
@@ -166,8 +166,7 @@ impl Params {
         let mut stored = [0; STORED_PARAMS_BYTES];
         let (start, contents) = stored.split_at_mut(HEADER_BYTES);
         copy_words(contents, self.as_bytes());
-        let checksum = Checksum::default().and(contents);
-        start.copy_from_slice(&header(Format::PARAMS, contents.len() as u32, checksum));
+        start.copy_from_slice(&header_of(Format::PARAMS, contents));
         stored
     }
 

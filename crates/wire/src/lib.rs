@@ -144,6 +144,11 @@ pub fn header(format: Format, length_bytes: u32, checksum: Checksum) -> [u8; HEA
     })
 }
 
+/// The header that seals `contents`.
+pub fn header_of(format: Format, contents: &[u8]) -> [u8; HEADER_BYTES] {
+    header(format, contents.len() as u32, Checksum::default().and(contents))
+}
+
 /// An envelope whose contents are all there, but not yet verified.
 #[derive(Clone, Copy, Debug)]
 pub struct Envelope<'a> {
@@ -196,6 +201,7 @@ mod tests {
     fn the_bytes_are_as_specified_and_the_checksum_resumes() {
         let checksum = Checksum::default().and(b"1234").and(b"56789");
         assert_eq!(header(Format::PRIOR, 9, checksum), SEALED[..HEADER_BYTES]);
+        assert_eq!(header_of(Format::PRIOR, b"123456789"), SEALED[..HEADER_BYTES]);
         assert_eq!(Envelope::open(Format::PRIOR, SEALED).unwrap().contents, b"123456789");
     }
 

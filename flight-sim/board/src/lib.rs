@@ -7,12 +7,10 @@
 #![forbid(unsafe_code)]
 
 mod event;
-mod instruction;
 mod mailbox;
 mod marker;
 
-pub use event::Event;
-pub use instruction::{Class, Mix, pushed_bytes};
+pub use event::{Event, Work};
 pub use mailbox::{Drill, Mailbox, TRAY_BYTES, Tray};
 pub use marker::{Marker, STAGES_MAX};
 

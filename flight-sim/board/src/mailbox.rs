@@ -45,6 +45,8 @@ pub enum Drill {
     /// Runs one interval of stage 0, written in assembly: [`Drill::CALIBRATION_INSTRUCTIONS`] on
     /// [`Drill::CALIBRATION_STACK_BYTES`] of stack.
     Calibrate = 1,
+    /// Runs loops whose cycles can be worked out by hand, each as a stage of its own.
+    Loops,
     /// Loads from the first address past the end of memory.
     ReadPastMemory,
     /// Stores into the code.
@@ -64,7 +66,7 @@ pub enum Drill {
 }
 
 impl Drill {
-    /// Trips round the calibration loop, which has one instruction of each [`Class`](crate::Class).
+    /// Trips round the calibration loop, which has seven instructions.
     /// There are enough to cross the plugin's periodic check for a hang.
     pub const CALIBRATION_TRIPS: u32 = 70_000;
     /// The loop, and the ten instructions round it.
@@ -75,8 +77,8 @@ impl Drill {
     /// The drill with this discriminant.
     pub fn from_code(code: u32) -> Option<Self> {
         use Drill::*;
-        [Calibrate, ReadPastMemory, WriteCode, Float, CallNull, OverflowStack, Panic, Spin, Sleep]
-            .into_iter()
-            .find(|&drill| drill as u32 == code)
+        let faults =
+            [ReadPastMemory, WriteCode, Float, CallNull, OverflowStack, Panic, Spin, Sleep];
+        [Calibrate, Loops].into_iter().chain(faults).find(|&drill| drill as u32 == code)
     }
 }

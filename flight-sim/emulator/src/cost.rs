@@ -1,9 +1,9 @@
-//! Counted instructions, and the model that turns them into a range of cycles.
+//! Sums of counted instructions and modelled cycles.
 
 use std::iter::Sum;
 use std::ops::AddAssign;
 
-use flight_sim_board::{Class, Mix, STAGES_MAX};
+use flight_sim_board::{STAGES_MAX, Work};
 
 /// The clock of the modelled processor.
 pub const CLOCK_HZ: u64 = 133_000_000;
@@ -35,8 +35,10 @@ impl AddAssign<&Self> for Cost {
 pub struct StageCost {
     /// Counted exactly.
     pub instructions: u64,
-    /// Modelled, low and high. Neither allows for cache misses.
+    /// Modelled, at the fast end and the slow.
     pub cycles: [u64; 2],
+    /// Modelled: lines of code or data fetched from memory.
+    pub cache_misses: u64,
     /// How many intervals there were.
     pub intervals: u64,
     /// The instructions in the longest one.
@@ -44,10 +46,9 @@ pub struct StageCost {
 }
 
 impl StageCost {
-    pub(crate) fn of_interval(mix: &Mix) -> Self {
-        let instructions = mix.instructions();
-        let cycles = [cycles_low(mix), cycles_high(mix)];
-        Self { instructions, cycles, intervals: 1, interval_instructions_max: instructions }
+    pub(crate) fn of_interval(Work { instructions, cycles, cache_misses }: Work) -> Self {
+        let interval_instructions_max = instructions;
+        Self { instructions, cycles, cache_misses, intervals: 1, interval_instructions_max }
     }
 
     /// The modelled cycles as seconds at [`CLOCK_HZ`], low and high.
@@ -60,6 +61,7 @@ impl AddAssign for StageCost {
     fn add_assign(&mut self, other: Self) {
         self.instructions += other.instructions;
         self.cycles = [0, 1].map(|end| self.cycles[end] + other.cycles[end]);
+        self.cache_misses += other.cache_misses;
         self.intervals += other.intervals;
         self.interval_instructions_max =
             self.interval_instructions_max.max(other.interval_instructions_max);
@@ -81,53 +83,22 @@ pub struct FunctionCost {
     pub function: String,
     /// Run in the function itself, not in what it calls.
     pub instructions: u64,
-}
-
-/// No instruction waits for another's result, so the busiest part of the processor sets the time.
-fn cycles_low(mix: &Mix) -> u64 {
-    let dispatcher = (mix.instructions() - mix[Class::Branch]).div_ceil(2);
-    let load_store_unit = mix[Class::Load] + mix[Class::Store];
-    let multiplier = 2 * mix[Class::Multiply] + 19 * mix[Class::Divide];
-    dispatcher.max(load_store_unit).max(multiplier).max(mix[Class::Branch])
-}
-
-/// Every instruction waits for the one before, and takes as long as its class can.
-fn cycles_high(mix: &Mix) -> u64 {
-    let latency = |class| match class {
-        Class::Simple => 1,
-        Class::Load | Class::Store | Class::Branch | Class::System => 2,
-        Class::Multiply => 5,
-        Class::Divide => 19,
-    };
-    Class::ALL.into_iter().map(|class| mix[class] * latency(class)).sum()
+    /// Their modelled cycles at the slow end. Only that end is a sum over functions.
+    pub slow_cycles: u64,
+    /// Their modelled misses.
+    pub cache_misses: u64,
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn interval(counts: &[(Class, u64)]) -> StageCost {
-        let mut mix = Mix::default();
-        for &(class, count) in counts {
-            mix[class] = count;
-        }
-        StageCost::of_interval(&mix)
-    }
-
-    #[test]
-    fn the_busiest_unit_sets_the_low_end() {
-        use Class::*;
-        assert_eq!(interval(&[(Simple, 90), (Load, 10), (Branch, 20)]).cycles, [50, 150]);
-        assert_eq!(interval(&[(Simple, 10), (Load, 40), (Store, 30)]).cycles, [70, 150]);
-        assert_eq!(interval(&[(Simple, 10), (Multiply, 10), (Divide, 1)]).cycles, [39, 79]);
-        assert_eq!(interval(&[(System, 10), (Branch, 30)]).cycles, [30, 80]);
-    }
-
     #[test]
     fn a_sum_keeps_the_longest_interval() {
-        let lengths = [66_000_000, 133_000_000, 67_000_000];
-        let total: StageCost = lengths.map(|n| interval(&[(Class::Simple, n)])).into_iter().sum();
+        let work = |n| Work { instructions: n, cycles: [n / 2, n], cache_misses: 1 };
+        let intervals = [66_000_000, 133_000_000, 67_000_000].map(work).map(StageCost::of_interval);
+        let total: StageCost = intervals.into_iter().sum();
         assert_eq!((total.intervals, total.interval_instructions_max), (3, 133_000_000));
-        assert_eq!(total.seconds(), [1.0, 2.0]);
+        assert_eq!((total.seconds(), total.cache_misses), ([1.0, 2.0], 3));
     }
 }

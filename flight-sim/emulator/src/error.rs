@@ -33,6 +33,12 @@ pub enum Error {
     )]
     Miscounted { counted: (u64, u64), known: (u64, u64) },
 
+    #[error("cannot count {}: {cause}", program.display())]
+    Program { program: PathBuf, cause: String },
+
+    #[error("this qemu-ppc was built without plugins; that of Debian 12 has them")]
+    NoUserModePlugins,
+
     #[error("a request of {bytes} bytes does not fit the mailbox's {bytes_max}")]
     RequestTooLong { bytes: usize, bytes_max: usize },
 

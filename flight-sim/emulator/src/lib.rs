@@ -15,6 +15,7 @@ mod cost;
 mod error;
 mod image;
 mod mailbox;
+mod program;
 mod qemu;
 mod trap;
 
@@ -30,6 +31,7 @@ pub use cost::{CLOCK_HZ, Cost, FunctionCost, StageCost};
 pub use error::Error;
 pub use flight_sim_board::{Drill, STAGES_MAX};
 pub use image::{FIRMWARE, FLIGHT_OBJECT, Footprint};
+pub use program::run_program;
 pub use trap::Trap;
 
 use image::Image;
@@ -69,8 +71,8 @@ pub struct Emulator {
     mailbox: Mailbox,
     footprint: Footprint,
     cost: Cost,
-    /// Instructions by the address of their block.
-    profile: BTreeMap<u32, u64>,
+    /// By the address of each block.
+    profile: BTreeMap<u32, StageCost>,
     log: Vec<String>,
 }
 
@@ -78,7 +80,7 @@ impl Emulator {
     /// Boots the firmware, and proves on a loop of known length that this QEMU counts correctly.
     pub fn start(options: Options) -> Result<Self, Error> {
         let image = Image::embedded();
-        let (qemu, memory) = Qemu::start(&options)?;
+        let (qemu, memory) = Qemu::boot(&options)?;
         let mut emulator = Self {
             qemu: Some(qemu),
             options,
@@ -120,14 +122,17 @@ impl Emulator {
     /// The library's instructions by function since this was last asked, the most first. A function
     /// that was inlined counts as its caller. Empty without [`Options::profile`].
     pub fn take_profile(&mut self) -> Vec<FunctionCost> {
-        let mut by_function = BTreeMap::new();
-        for (address, instructions) in mem::take(&mut self.profile) {
-            *by_function.entry(self.image.function_at(address)).or_default() += instructions;
+        let mut by_function = BTreeMap::<_, StageCost>::new();
+        for (address, cost) in mem::take(&mut self.profile) {
+            *by_function.entry(self.image.function_at(address)).or_default() += cost;
         }
-        let mut profile: Vec<_> = by_function
-            .into_iter()
-            .map(|(function, instructions)| FunctionCost { function, instructions })
-            .collect();
+        let mut profile: Vec<_> =
+            by_function
+                .into_iter()
+                .map(|(function, StageCost { instructions, cycles, cache_misses, .. })| {
+                    FunctionCost { function, instructions, slow_cycles: cycles[1], cache_misses }
+                })
+                .collect();
         profile.sort_by_key(|cost| Reverse(cost.instructions));
         profile
     }
@@ -160,12 +165,12 @@ impl Emulator {
         qemu.resume()?;
         let outcome = loop {
             match qemu.next_event()? {
-                Event::Interval { stage, stack_bytes, mix } => {
-                    self.cost.stages[stage as usize] += StageCost::of_interval(&mix);
+                Event::Interval { stage, stack_bytes, work } => {
+                    self.cost.stages[stage as usize] += StageCost::of_interval(work);
                     self.footprint.stack_bytes = self.footprint.stack_bytes.max(stack_bytes.into());
                 }
-                Event::Block { address, instructions } => {
-                    *self.profile.entry(address).or_default() += instructions;
+                Event::Block { address, work } => {
+                    *self.profile.entry(address).or_default() += StageCost::of_interval(work);
                 }
                 Event::Waiting => break Ok(()),
                 Event::Trapped => break Err(trap::explain(self.mailbox.trap()?, &self.image)),

@@ -9,6 +9,7 @@ use std::process::{Child, Command};
 use std::time::Duration;
 
 use flight_sim_board::{Event, RAM_BYTES};
+use tempfile::TempDir;
 
 use crate::image::FIRMWARE;
 use crate::{Error, Options};
@@ -33,22 +34,19 @@ pub struct Qemu {
 
 impl Qemu {
     /// Boots the firmware up to its first wait. Also returns the file that holds the guest's memory.
-    pub fn start(options: &Options) -> Result<(Self, File), Error> {
+    pub fn boot(options: &Options) -> Result<(Self, File), Error> {
         check_version(&options.qemu)?;
 
         // QEMU needs these names only until it has booted, so no file is left however the run ends.
-        let folder = tempfile::Builder::new().prefix("dropstone-").tempdir()?;
-        let (firmware, plugin) =
-            (folder.path().join("firmware.elf"), folder.path().join("plugin.so"));
+        let folder = temporary_folder()?;
+        let (firmware, memory_path) =
+            (folder.path().join("firmware.elf"), folder.path().join("memory"));
         fs::write(&firmware, FIRMWARE)?;
-        fs::write(&plugin, PLUGIN)?;
-        let memory_path = folder.path().join("memory");
         let memory = File::create_new(&memory_path)?;
         memory.set_len(RAM_BYTES.into())?;
 
-        let (ours, theirs) = UnixStream::pair()?;
-        let messages = tempfile::tempfile()?;
-        let process = Command::new(&options.qemu)
+        let mut command = Command::new(&options.qemu);
+        command
             .args(["-machine", "g3beige,memory-backend=ram", "-cpu", "750", "-m", "16M"])
             .args(["-nodefaults", "-no-user-config", "-display", "none", "-vga", "none", "-bios"])
             .arg(firmware)
@@ -57,25 +55,27 @@ impl Qemu {
                 "memory-backend-file,id=ram,share=on,size={RAM_BYTES},mem-path={}",
                 option_value(&memory_path)
             ))
-            .arg("-plugin")
-            .arg(format!(
-                "file={},instructions-max={},profile={}",
-                option_value(&plugin),
-                options.instructions_max,
-                if options.profile { "on" } else { "off" }
-            ))
-            .stdin(OwnedFd::from(theirs.try_clone()?))
-            .stdout(OwnedFd::from(theirs))
-            .stderr(messages.try_clone()?)
-            .spawn()?;
-
-        let channel = BufReader::new(ours);
-        let mut qemu = Self { process, channel, messages, silence_max: SILENCE_MAX };
-        qemu.limit_silence(SILENCE_MAX)?;
+            .args(["-plugin", &write_plugin(folder.path(), options)?]);
+        let mut qemu = Self::spawn(command)?;
         match qemu.next_event()? {
             Event::Waiting => Ok((qemu, memory)),
             event => Err(Error::Panic(format!("did not boot: {event:?}"))),
         }
+    }
+
+    /// Starts a QEMU whose arguments name the plugin.
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        let (ours, theirs) = UnixStream::pair()?;
+        let messages = tempfile::tempfile()?;
+        let process = command
+            .stdin(OwnedFd::from(theirs.try_clone()?))
+            .stdout(OwnedFd::from(theirs))
+            .stderr(messages.try_clone()?)
+            .spawn()?;
+        let channel = BufReader::new(ours);
+        let mut qemu = Self { process, channel, messages, silence_max: SILENCE_MAX };
+        qemu.limit_silence(SILENCE_MAX)?;
+        Ok(qemu)
     }
 
     pub fn limit_silence(&mut self, silence_max: Duration) -> io::Result<()> {
@@ -122,6 +122,18 @@ impl Drop for Qemu {
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
+}
+
+pub fn temporary_folder() -> io::Result<TempDir> {
+    tempfile::Builder::new().prefix("dropstone-").tempdir()
+}
+
+/// Puts the plugin into `folder`, and returns the value of QEMU's `-plugin` option for it.
+pub fn write_plugin(folder: &Path, options: &Options) -> io::Result<String> {
+    let file = folder.join("plugin.so");
+    fs::write(&file, PLUGIN)?;
+    let (file, profile) = (option_value(&file), if options.profile { "on" } else { "off" });
+    Ok(format!("file={file},instructions-max={},profile={profile}", options.instructions_max))
 }
 
 /// In QEMU's options, a comma that is part of a value is doubled.

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use flight_sim_board::pushed_bytes;
+use flight_sim_timing::pushed_bytes;
 
 use crate::Error;
 use crate::image::Image;

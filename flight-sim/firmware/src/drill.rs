@@ -13,6 +13,7 @@ pub fn run(drill: Drill) {
     unsafe {
         match drill {
             Drill::Calibrate => calibrate(),
+            Drill::Loops => loops(),
             Drill::ReadPastMemory => {
                 asm!("lwz 0, 0({})", in(reg_nonzero) RAM_BYTES, options(noreturn))
             }
@@ -80,5 +81,15 @@ extern "C" fn calibrate() {
         start = const Marker::Start.address() - Marker::BASE,
         stop = const Marker::Stop(0).address() - Marker::BASE,
         trips = const Drill::CALIBRATION_TRIPS,
+    )
+}
+
+#[unsafe(naked)]
+extern "C" fn loops() {
+    naked_asm!(
+        include_str!("loops.s"),
+        start = const Marker::Start.address() - Marker::BASE,
+        first_stop = const Marker::Stop(0).address() - Marker::BASE,
+        marker_bytes = const Marker::BYTES,
     )
 }

@@ -40,10 +40,14 @@ impl Channel {
         exit_if_broken(self.0.write_all(event.encode().as_flattened()));
     }
 
+    pub fn flush(&mut self) {
+        exit_if_broken(self.0.flush());
+    }
+
     /// Sends `event`, and holds the guest still until the emulator answers.
     pub fn hand_over(&mut self, event: Event) {
         self.send(event);
-        exit_if_broken(self.0.flush());
+        self.flush();
         exit_if_broken(io::stdin().read_exact(&mut [0]));
     }
 }

@@ -1,20 +1,24 @@
-//! A QEMU plugin that counts the firmware's instructions and follows its stack.
+//! A QEMU plugin that counts instructions, feeds the cycle model and follows the stack.
 //!
 //! It sends [`Event`](flight_sim_board::Event)s to standard output and takes its cue to go on from
 //! standard input. Its arguments are `instructions-max=N`, for each request, and `profile=on|off`.
+//! For a Linux program in place of the firmware, `start=ADDRESS` and `stop=ADDRESS` give its markers.
 
 mod channel;
 mod meter;
 mod qemu;
+mod state;
 
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::{ptr, slice};
 
-use flight_sim_board::{Class, Marker, Mix, pushed_bytes};
+use flight_sim_board::Marker;
+use flight_sim_timing::{Access, Block, pushed_bytes};
 
-use meter::{Block, Meter, STACK};
+use meter::{Guest, Meter};
 use qemu::*;
+use state::STATE;
 
 static METER: OnceLock<Mutex<Meter>> = OnceLock::new();
 
@@ -45,7 +49,13 @@ pub unsafe extern "C" fn qemu_plugin_install(
         })
     };
     let Some(Ok(instructions_max)) = value("instructions-max=").map(str::parse) else { return 1 };
-    METER.get_or_init(|| Mutex::new(Meter::new(instructions_max, value("profile=") == Some("on"))));
+    let address = |name| value(name)?.parse().ok();
+    let guest = match (address("start="), address("stop=")) {
+        (Some(start), Some(stop)) => Guest::Program { start, stop },
+        _ => Guest::Firmware,
+    };
+    let profile = value("profile=") == Some("on");
+    METER.get_or_init(|| Mutex::new(Meter::new(guest, instructions_max, profile)));
     // SAFETY: `id` is the one that QEMU gave.
     unsafe { qemu_plugin_register_vcpu_tb_trans_cb(id, on_translate) };
     0
@@ -55,37 +65,44 @@ extern "C" fn on_translate(_id: u64, block: Handle) {
     // SAFETY: QEMU's handles are valid throughout this callback, a host address that is not null
     // points at the instruction, and each callback gets the type of data that it expects.
     unsafe {
-        let mut mix = Mix::default();
-        for index in 0..qemu_plugin_tb_n_insns(block) {
-            let instruction = qemu_plugin_tb_get_insn(block, index);
-            let bytes = qemu_plugin_insn_haddr(instruction).as_ref();
-            let word = bytes.map_or(0, |bytes| u32::from_be_bytes(*bytes));
-            mix[Class::of(word)] += 1;
+        let instructions: Vec<_> = (0..qemu_plugin_tb_n_insns(block))
+            .map(|index| qemu_plugin_tb_get_insn(block, index))
+            .collect();
+        let word = |&instruction: &Handle| {
+            qemu_plugin_insn_haddr(instruction).as_ref().map_or(0, |word| u32::from_be_bytes(*word))
+        };
+        let words: Vec<_> = instructions.iter().map(word).collect();
+        let watch = |index: usize, callback, data| {
+            let (instruction, accesses) = (instructions[index], READS_AND_WRITES);
+            qemu_plugin_register_vcpu_mem_cb(instruction, callback, NO_REGISTERS, accesses, data);
+        };
+        for (index, &word) in words.iter().enumerate() {
             if let Some(bytes) = pushed_bytes(word) {
-                let (flags, data) = (NO_REGISTERS, bytes as usize);
-                qemu_plugin_register_vcpu_mem_cb(
-                    instruction,
-                    on_push,
-                    flags,
-                    READS_AND_WRITES,
-                    data,
-                );
+                watch(index, on_push, ptr::without_provenance(bytes as usize));
             }
         }
+
         let address = qemu_plugin_tb_vaddr(block) as u32;
-        match Marker::at(address) {
-            Some(marker) => {
-                qemu_plugin_register_vcpu_tb_exec_cb(block, on_marker, NO_REGISTERS, leak(marker));
-            }
-            None => {
-                let data = leak(Block::new(address, mix));
-                qemu_plugin_register_vcpu_tb_exec_cb(block, on_block, NO_REGISTERS, data);
-            }
+        if let Some(marker) = meter().marker_at(address) {
+            return qemu_plugin_register_vcpu_tb_exec_cb(
+                block,
+                on_marker,
+                NO_REGISTERS,
+                leak(marker),
+            );
+        }
+        let (timed, accesses) = Block::new(address, &words);
+        let timed = leak(timed);
+        qemu_plugin_register_vcpu_tb_exec_cb(block, on_block, NO_REGISTERS, timed);
+        for access in accesses {
+            watch(access.index, on_access, leak::<Watched>((&*timed.cast(), access)));
         }
     }
 }
 
-/// The code is in ROM and is translated once, so what is leaked is bounded.
+type Watched = (&'static Block, Access);
+
+/// The code does not change and is translated once, so what is leaked is bounded.
 fn leak<T>(value: T) -> *const c_void {
     ptr::from_ref(Box::leak(Box::new(value))).cast()
 }
@@ -93,7 +110,7 @@ fn leak<T>(value: T) -> *const c_void {
 extern "C" fn on_block(_cpu: c_uint, data: *const c_void) {
     // SAFETY: `on_translate` leaked a `Block` for this callback.
     let block = unsafe { &*data.cast::<Block>() };
-    if block.count_run() {
+    if !STATE.processor.run(block) || Meter::is_due(block) {
         attend(block);
     }
 }
@@ -102,7 +119,10 @@ extern "C" fn on_block(_cpu: c_uint, data: *const c_void) {
 #[cold]
 #[inline(never)]
 extern "C" fn attend(block: &'static Block) {
-    meter().attend(block);
+    STATE.processor.fetch(block);
+    if Meter::is_due(block) {
+        meter().attend(block);
+    }
 }
 
 extern "C" fn on_marker(_cpu: c_uint, data: *const c_void) {
@@ -110,6 +130,12 @@ extern "C" fn on_marker(_cpu: c_uint, data: *const c_void) {
     meter().mark(unsafe { *data.cast::<Marker>() });
 }
 
-extern "C" fn on_push(_cpu: c_uint, _access: u32, address: u64, frame_bytes: usize) {
-    STACK.push(address as u32, frame_bytes as u32);
+extern "C" fn on_access(_cpu: c_uint, _kind: u32, address: u64, data: *const c_void) {
+    // SAFETY: `on_translate` leaked a `Watched` for this callback.
+    let (block, access) = unsafe { &*data.cast::<Watched>() };
+    STATE.processor.access(block, access, address as u32);
+}
+
+extern "C" fn on_push(_cpu: c_uint, _kind: u32, address: u64, frame_bytes: *const c_void) {
+    STATE.push(address as u32, frame_bytes.addr() as u32);
 }

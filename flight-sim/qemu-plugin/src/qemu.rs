@@ -21,10 +21,10 @@ unsafe extern "C" {
     );
     pub fn qemu_plugin_register_vcpu_mem_cb(
         instruction: Handle,
-        callback: extern "C" fn(c_uint, u32, u64, usize),
+        callback: extern "C" fn(c_uint, u32, u64, *const c_void),
         flags: c_int,
         accesses: c_int,
-        data: usize,
+        data: *const c_void,
     );
     pub fn qemu_plugin_tb_vaddr(block: Handle) -> u64;
     pub fn qemu_plugin_tb_n_insns(block: Handle) -> usize;
