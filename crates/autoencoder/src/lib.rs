@@ -3,7 +3,7 @@
 //! The network is data; [`format`] has its records. Read it with [`Model::new`], run a [`Check`]
 //! to its end once, and then score tiles with an [`Autoencoder`]. The prior plays no part.
 #![cfg_attr(not(test), no_std)]
-#![deny(unsafe_code)]
+#![forbid(unsafe_code)]
 
 mod budget;
 mod check;

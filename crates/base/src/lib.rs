@@ -1,11 +1,12 @@
 //! What every stage of dropstone shares: frames, outlines, batches, limits and the arena.
 #![cfg_attr(not(test), no_std)]
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod arena;
 mod batch;
 mod frame;
 pub mod limits;
+mod multiply_add;
 mod outline;
 mod sort;
 mod zones;
@@ -13,6 +14,7 @@ mod zones;
 pub use arena::{ARENA_ALIGN, Carver, Plain};
 pub use batch::{Batch, Crop, Layout, Row};
 pub use frame::{Frame, FrameError, Pixels, Sample};
+pub use multiply_add::multiply_add;
 pub use outline::{Point, Region, Window, enclosed_px};
 pub use sort::{sort_by_key, sort_part_by_key};
 pub use zones::{Zone, ZoneMap};

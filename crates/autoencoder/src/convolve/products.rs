@@ -1,5 +1,7 @@
 //! The products: where nearly all of the time goes.
 
+use dropstone_base::multiply_add;
+
 use super::sweep::{NARROW_STRIP_PX, STRIP_PX, Sweep, line_words};
 
 /// Makes a 16-bit sum unsigned, so that it borrows nothing from the other in its word.
@@ -93,31 +95,4 @@ fn add_input<const STRIP: usize, const TAPS: usize, const STRIDE: usize>(
             sums[left / STRIDE] = multiply_add(sums[left / STRIDE], inputs, weight);
         }
     }
-}
-
-#[cfg(not(target_arch = "powerpc"))]
-#[inline(always)]
-fn multiply_add(sum: u32, inputs: u32, weight: i32) -> u32 {
-    sum.wrapping_add(inputs.wrapping_mul(weight as u32))
-}
-
-/// Left to itself, the compiler starts many products at once and spills the sums. It may also swap
-/// the operands, and the 750 takes 2 cycles if the second is small but 5 if it is a packed word.
-#[cfg(target_arch = "powerpc")]
-#[inline(always)]
-#[allow(unsafe_code)]
-fn multiply_add(mut sum: u32, inputs: u32, weight: i32) -> u32 {
-    // SAFETY: both instructions touch only the registers that are named.
-    unsafe {
-        core::arch::asm!(
-            "mullw 0, {inputs}, {weight}",
-            "add {sum}, {sum}, 0",
-            inputs = in(reg) inputs,
-            weight = in(reg) weight,
-            sum = inout(reg) sum,
-            out("r0") _,
-            options(nostack, preserves_flags),
-        );
-    }
-    sum
 }
