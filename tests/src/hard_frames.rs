@@ -1,9 +1,9 @@
 //! Frames that no camera should deliver, on the PowerPC.
 
+use flight_sim_bench::ceilings;
 use flight_sim_formats::{Frame, Samples, View};
 use flight_sim_replay::Target;
-use rand_xoshiro::Xoshiro128PlusPlus;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use flight_sim_synth::Chance;
 
 use crate::support::*;
 
@@ -14,7 +14,7 @@ fn frame(width_px: u32, height_px: u32, mut count: impl FnMut(u32, u32) -> u32) 
 
 #[test]
 fn they_end_normally_in_the_same_memory_and_three_times_the_instructions() {
-    let mut noise = Xoshiro128PlusPlus::seed_from_u64(1);
+    let mut noise = Chance::new(1, 0);
     let mut frames = vec![
         frame(1024, 1024, |_, _| 0),
         frame(1024, 1024, |_, _| 4095),
@@ -24,7 +24,7 @@ fn they_end_normally_in_the_same_memory_and_three_times_the_instructions() {
         frame(1024, 1, |x, _| 4 * x),
     ];
     let blank_count = frames.len();
-    frames.push(frame(1024, 1024, |_, _| noise.next_u32() % 4096));
+    frames.push(frame(1024, 1024, |_, _| noise.below(4096) as u32));
     for side in [1, 3, 8, 16, 64] {
         for dark in [0, 400] {
             frames
@@ -34,15 +34,12 @@ fn they_end_normally_in_the_same_memory_and_three_times_the_instructions() {
     let frame_count = frames.len();
     let replay = run(&setup(Target::Ppc750, ""), &mission(frames));
     assert_eq!((replay.frames.len(), &replay.skipped), (frame_count, &vec![]));
-    assert_within_budget(&replay, 3);
+    assert_memory(replay.memory, 4 * MIB);
+    let threefold = Vec::from_iter(ceilings::FRAME.iter().map(|&(part, most)| (part, 3 * most)));
+    for frame in &replay.frames {
+        assert_eq!(ceilings::passed(&frame.cost.unwrap(), &threefold), [""; 0], "{}", frame.file);
+    }
     assert!(replay.frames[..blank_count].iter().all(|frame| frame.targets.is_empty()));
-}
-
-#[test]
-fn synthetic_sols_are_within_the_budget() {
-    let replay = run(&setup(Target::Ppc750, ""), &mission(synthetic(21, 3, 1024)));
-    assert_within_budget(&replay, 1);
-    assert!(replay.frames.iter().all(|frame| frame.targets.len() >= 5));
 }
 
 #[test]

@@ -1,6 +1,6 @@
-//! Curiosity's own frames, on the PowerPC.
+//! Curiosity's own frames.
 
-use flight_sim_replay::{Labels, Mission, Setup, Target, study};
+use flight_sim_replay::{Labels, Mission, Target, study};
 
 use crate::support::*;
 
@@ -16,7 +16,7 @@ const WHEELS: [(u32, [u16; 2], u16); 4] = [
 fn each_aegis_frame_gives_rocks_and_two_picks_and_none_on_the_wheel() {
     let Some(frames) = real("aegis/frames") else { return };
     let replay = run(&setup(Target::Ppc750, ""), &Mission::find(&[frames]));
-    assert_within_budget(&replay, 1);
+    assert_memory(replay.memory, 4 * MIB);
     assert_eq!(replay.frames.len(), WHEELS.len());
     for (frame, (sol, [left, right], top)) in replay.frames.iter().zip(WHEELS) {
         assert_eq!((frame.sol, frame.picks.len(), frame.rover_left_out), (sol, 2, true));
@@ -28,22 +28,14 @@ fn each_aegis_frame_gives_rocks_and_two_picks_and_none_on_the_wheel() {
 }
 
 #[test]
-fn over_a_traverse_rarity_holds_and_a_full_prior_stays_within_the_budget() {
+fn over_a_traverse_about_one_target_in_the_number_asked_for_is_rare() {
     let Some(traverse) = real("traverse/images") else { return };
-    let learning = Setup { save_prior: true, ..setup(Target::Ppc750, "rare_one_in = 100") };
-    let replay = run(&learning, &Mission::find(&[traverse]));
+    let replay = run(&setup(Target::Host, "rare_one_in = 100"), &Mission::find(&[traverse]));
     let standings: Vec<_> =
         replay.frames.iter().flat_map(|frame| &frame.targets).flat_map(|it| &it.standing).collect();
     let one_in = standings.len() / standings.iter().filter(|standing| standing.rare).count();
     assert!((50..=200).contains(&one_in), "1 in {one_in} of {}", standings.len());
     assert!(standings.len() > 2048, "the prior's sample and history are full");
-
-    // As later sols, so that they are committed as well as ranked.
-    let mut full_size = Mission::find(&[real("aegis/frames").unwrap(), real("navcam").unwrap()]);
-    full_size.entries.iter_mut().zip(9000..).for_each(|(entry, sol)| entry.sol = sol);
-    let replay = run(&Setup { prior: replay.saved_prior, ..setup(Target::Ppc750, "") }, &full_size);
-    assert_eq!(replay.frames.len(), 14);
-    assert_within_budget(&replay, 1);
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Every vector ranker on tables, from floating-point rows to ranks, on the PowerPC.
 
+use flight_sim_bench::ceilings;
 use flight_sim_evaluate::spearman;
 use flight_sim_formats::tables::Features;
 use flight_sim_replay::{Basis, Ranked, Rows, Setup, Target, rank};
-use rand_xoshiro::Xoshiro128PlusPlus;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use flight_sim_synth::Chance;
 
 use crate::support::*;
 
@@ -17,8 +17,8 @@ fn table(values: Vec<f64>) -> Features {
 }
 
 fn cloud(seed: u64, rows: usize) -> Vec<f64> {
-    let mut draws = Xoshiro128PlusPlus::seed_from_u64(seed);
-    let mut uniform = move || f64::from(draws.next_u32()) / f64::from(u32::MAX) - 0.5;
+    let mut chance = Chance::new(seed, 0);
+    let mut uniform = move || f64::from(chance.between(-0.5, 0.5));
     // A shared term gives the columns correlations for PCA to find.
     let row = |_| {
         let shared = [uniform(), uniform(), uniform()];
@@ -169,12 +169,6 @@ fn rx_pca_and_demud_give_the_authors_scores() {
     for ranker in ["rx", "pca", "demud"] {
         let Some((ours, theirs)) = published(&with(Target::Ppc750, ranker), ranker) else { return };
         assert_close(&scores(&ours), &theirs, ranker);
-        let cost = ours.cost.unwrap();
-        assert!(
-            ranker != "rx"
-                || (cost.fit_instructions <= 520_000 && cost.score_instructions <= 25_200),
-            "{cost:?}"
-        );
     }
 }
 
@@ -188,9 +182,6 @@ fn the_forest_gives_the_authors_order_for_each_of_ten_seeds() {
         };
         let (agreement, cost) = (spearman(&scores(&ours), &theirs).unwrap(), ours.cost.unwrap());
         assert!(agreement >= 0.90, "seed {seed}: {agreement}");
-        assert!(
-            cost.fit_instructions <= 6_400_000 && cost.score_instructions <= 370_000,
-            "{cost:?}"
-        );
+        assert_eq!(ceilings::passed(&cost.whole, ceilings::FOREST), [""; 0], "seed {seed}");
     }
 }

@@ -7,24 +7,17 @@ use flight_sim_synth::Traverse;
 
 use crate::support::*;
 
-const TILE_INSTRUCTIONS_MAX: u64 = 4_000_000;
-
 fn six_bands(width_px: u32, height_px: u32, index: u32) -> Frame {
     let scene = Traverse { bands: 6, ..Traverse::colour(1, width_px, height_px) }.sol(index);
     Frame { samples: Samples::Bits12(scene.bands.concat()), ..scene.frame }
 }
 
 fn scan(setup: &Setup, frames: &[Frame]) -> Scanned {
-    let entry = |sol: u32| Entry {
-        path: Default::default(),
-        name: format!("frame {sol}"),
-        sol,
-        sol_source: SolSource::Label,
-        clock: None,
-        synthetic: true,
-        shot: Default::default(),
-    };
-    let scored = Survey::of((1..).map(entry).zip(frames.iter().cloned()));
+    let scored = Survey::of(
+        (1..)
+            .map(|sol| Entry { sol_source: SolSource::Label, ..entry(sol) })
+            .zip(frames.iter().cloned()),
+    );
     let setup = Setup { save_prior: true, ..setup.clone() };
     Sets { prior: None, typical: None, scored }.scan(&setup, Per::Tile, |_, _| Ok(())).unwrap()
 }
@@ -48,9 +41,8 @@ fn assert_same_on_the_host(toml: &str, frames: &[Frame]) -> Scanned {
 fn a_six_band_mastcam_frame_is_scanned_in_four_mebibytes() {
     let scanned = assert_same_on_the_host("", &[six_bands(640, 448, 0), six_bands(1344, 1200, 3)]);
     assert_memory(scanned.memory, 4 * MIB);
-    let ScannedFrame { tiles, dropped, cost, .. } = &scanned.frames[1];
+    let ScannedFrame { tiles, dropped, .. } = &scanned.frames[1];
     assert_eq!(tiles.len() + dropped.len(), 21 * 19);
-    assert!(cost.unwrap().instructions() <= TILE_INSTRUCTIONS_MAX * tiles.len() as u64, "{cost:?}");
 }
 
 #[test]

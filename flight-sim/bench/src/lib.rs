@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 pub mod cases;
+pub mod ceilings;
 mod count;
 mod filter;
 pub mod ground;

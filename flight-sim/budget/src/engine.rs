@@ -1,12 +1,13 @@
 //! Runs one engine on the PowerPC, under a full prior.
 
 use anyhow::{Context, Result};
-use dropstone::{FrameInfo, Limits, Params, Plan, Purpose, Stamp, StripPlace, TILE_SIDE_PX};
+use dropstone::{FrameInfo, Params, Plan, Purpose, Stamp, StripPlace, TILE_SIDE_PX};
 use flight_sim_replay::config::pairing_name;
 use flight_sim_replay::{Bench, Computer, Config, Cost, Memory, Setup, Target, flight_view};
 
 use crate::figures::Table;
 use crate::frames::{Frames, random_rows};
+use crate::input::Input;
 use crate::{COMPUTER_BYTES, prior};
 
 /// The strips of a Mastcam frame of 1200 rows.
@@ -14,46 +15,6 @@ const FRAME_STRIPS: u64 = 19;
 
 /// More than the firmware's code, stack and mailbox take from the heap.
 const FIRMWARE_BYTES: u64 = 3 << 19;
-
-/// What an engine's parameters let it take.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Input {
-    Frames,
-    Strips,
-    Rows,
-}
-
-impl Input {
-    fn of(plan: &Plan) -> Self {
-        match plan.params().limits.takes_frames {
-            _ if plan.uses(dropstone::Features::Given) => Self::Rows,
-            0 => Self::Strips,
-            _ => Self::Frames,
-        }
-    }
-
-    /// Those of its largest input.
-    pub fn limits(self, limits: Limits) -> Limits {
-        if self == Self::Strips { Limits { height_max_px: TILE_SIDE_PX, ..limits } } else { limits }
-    }
-
-    /// Room for its largest input, of 12 bits, and for any given outlines.
-    pub fn bytes(self, limits: Limits) -> usize {
-        let limits = self.limits(limits);
-        let [width, height, bands, rows, dims, points] = [
-            limits.width_max_px,
-            limits.height_max_px,
-            limits.bands,
-            limits.targets_max,
-            limits.given_dims,
-            limits.given_points_max,
-        ]
-        .map(|limit| limit as usize);
-        let values_bytes =
-            if self == Self::Rows { 4 * rows * dims } else { 2 * width * height * bands };
-        Computer::buffer_bytes_for([values_bytes, 4 * points.min(rows), 4 * points])
-    }
-}
 
 /// What one engine takes.
 pub struct Engine {

@@ -2,9 +2,7 @@
 
 use dropstone::{Limits, Point};
 use flight_sim_formats::{Frame, Samples};
-use flight_sim_synth::{Scene, Traverse};
-use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use flight_sim_synth::{Chance, Scene, Traverse};
 
 // What can be rendered.
 const SCENE_SIDE_MIN_PX: u32 = 64;
@@ -66,8 +64,8 @@ impl Frames {
     }
 
     fn noise(&self) -> Frame {
-        let mut draws = SplitMix64::seed_from_u64(1);
-        self.draw(|_, _, _| draws.next_u32() as u16 & WHITE)
+        let mut chance = Chance::new(1, 0);
+        self.draw(|_, _, _| chance.below(usize::from(WHITE) + 1) as u16)
     }
 
     fn count(&self, band: u32, x: u32, y: u32) -> u16 {
@@ -86,6 +84,8 @@ impl Frames {
 
 /// The largest batch of vectors.
 pub fn random_rows(limits: &Limits, seed: u32) -> Vec<i32> {
-    let mut draws = SplitMix64::seed_from_u64(seed.into());
-    (0..limits.targets_max * limits.given_dims).map(|_| draws.next_u32() as i32 >> 12).collect()
+    let mut chance = Chance::new(1, seed);
+    (0..limits.targets_max * limits.given_dims)
+        .map(|_| chance.below(1 << 20) as i32 - (1 << 19))
+        .collect()
 }

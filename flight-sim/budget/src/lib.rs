@@ -4,6 +4,7 @@
 mod engine;
 mod figures;
 mod frames;
+mod input;
 mod object;
 mod outcome;
 mod prior;

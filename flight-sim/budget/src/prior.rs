@@ -6,11 +6,10 @@ use dropstone::{
 };
 use flight_sim_formats::{Frame, Samples};
 use flight_sim_replay::{Bench, Config, Setup, Target};
-use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use flight_sim_synth::Chance;
 
-use crate::engine::Input;
 use crate::frames::{Frames, random_rows};
+use crate::input::Input;
 
 /// Each sol brings this many rows.
 const SOL_ROWS: u32 = 64;
@@ -69,8 +68,9 @@ fn shifted(frame: &Frame, by_px: u32) -> Frame {
 
 fn quadrilaterals(sol: u32) -> Vec<Point> {
     const REACH_PX: u32 = 24;
-    let mut draws = SplitMix64::seed_from_u64(sol.into());
-    let mut between = |low: u32, high: u32| (low + draws.next_u32() % (high - low)) as i32;
+    let mut chance = Chance::new(1, sol);
+    let mut between =
+        |low: u32, high: u32| (low + chance.below((high - low) as usize) as u32) as i32;
     let mut points = Vec::new();
     for _ in 0..SOL_ROWS {
         let [x, y] = [(); 2].map(|()| between(REACH_PX, SCENE_SIDE_PX - REACH_PX));

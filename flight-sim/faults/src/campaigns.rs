@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use anyhow::Result;
 use dropstone::{Cause, downlink};
+use flight_sim_synth::Chance;
 
-use crate::subject::{Chance, Subject};
+use crate::subject::Subject;
 use crate::{Fate, Flip};
 
 /// The library must refuse the bytes, and keep what it had.

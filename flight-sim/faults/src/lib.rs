@@ -9,9 +9,10 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use flight_sim_replay::Target;
+use flight_sim_synth::Chance;
 use serde::Serialize;
 
-use crate::subject::{Chance, Subject};
+use crate::subject::Subject;
 
 /// Where the bits are flipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -76,7 +77,8 @@ pub fn run(
     flips: u32,
     mut on_flip: impl FnMut(),
 ) -> Result<Findings> {
-    let mut chance = Chance::new(seed);
+    // A stream that no synthetic sol draws from.
+    let mut chance = Chance::new(seed, u32::MAX);
     let (mut rocks, mut tiles) = (Subject::rocks(target, seed)?, Subject::tiles(target, seed)?);
     let mut findings = Findings { campaign, places: BTreeMap::new(), failures: Vec::new() };
     for index in 0..flips {

@@ -12,25 +12,11 @@ use dropstone::{
 use flight_sim_replay::config::RankerConfig;
 use flight_sim_replay::{Bench, Computer, Config, Downlink, Target, flight_view};
 use flight_sim_synth::{Scene, Traverse};
-use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 /// Small frames make a campaign quick, and an arena in which little lies idle.
 const FRAME_SIDE_PX: u32 = 128;
 const PRIOR_SOLS: u32 = 8;
 const BUFFER_BYTES: usize = 512 * 1024;
-
-pub struct Chance(SplitMix64);
-
-impl Chance {
-    pub fn new(seed: u64) -> Self {
-        Self(SplitMix64::seed_from_u64(seed))
-    }
-
-    pub fn below(&mut self, count: usize) -> usize {
-        (self.0.next_u64() % count as u64) as usize
-    }
-}
 
 pub struct Subject {
     pub computer: Computer,

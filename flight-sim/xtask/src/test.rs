@@ -18,16 +18,23 @@ type Step = (&'static str, fn() -> Result<()>);
 const CHECKS: [Step; 4] =
     [("format", format), ("flight", check_flight), ("check", check), ("clippy", clippy)];
 
-/// These need the programs that `setup` installs.
-const RUNS: [Step; 4] =
-    [("tests", tests), ("budgets", budgets), ("counts", counts), ("install", install)];
+/// This and the rest need the programs that `setup` installs.
+const TESTS: [Step; 1] = [("tests", tests)];
+
+/// These run beside `INSTALL`, which leaves a core idle for much of its time.
+const MEASURES: [Step; 2] = [("budgets", budgets), ("counts", counts)];
+const INSTALL: [Step; 1] = [("install", install)];
 
 /// The first runs beside all of the above, and the second after everything.
 const TRAINER: [Step; 2] = [("trainer", trainer), ("training", training)];
 
 /// Runs the steps that are named, or else all.
 pub fn run_steps(names: &[&str]) -> Result<()> {
-    let known: Vec<_> = CHECKS.iter().chain(&RUNS).chain(&TRAINER).map(|step| step.0).collect();
+    let known: Vec<_> = [&CHECKS[..], &TESTS, &MEASURES, &INSTALL, &TRAINER]
+        .concat()
+        .iter()
+        .map(|step| step.0)
+        .collect();
     if let Some(name) = names.iter().find(|name| !known.contains(name)) {
         return Err(format!("{name} is not one of the steps {}", known.join(", ")).into());
     }
@@ -41,8 +48,14 @@ pub fn run_steps(names: &[&str]) -> Result<()> {
         let programs = scope.spawn(|| passes(&("setup", setup::programs)));
         let trainer = scope.spawn(|| failures(&TRAINER[..1]));
         let mut failed = failures(&CHECKS);
-        let is_set_up = programs.join().expect("no step panics");
-        failed.extend(if is_set_up { failures(&RUNS) } else { vec!["setup"] });
+        if programs.join().expect("no step panics") {
+            failed.extend(failures(&TESTS));
+            let measures = scope.spawn(|| failures(&MEASURES));
+            failed.extend(failures(&INSTALL));
+            failed.extend(measures.join().expect("no step panics"));
+        } else {
+            failed.push("setup");
+        }
         failed.extend(trainer.join().expect("no step panics"));
         failed
     });

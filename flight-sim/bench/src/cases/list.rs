@@ -1,4 +1,4 @@
-//! Which cases there are, and their ceilings.
+//! Which cases there are.
 
 use dropstone::{Features, RankerKind, Stage};
 use flight_sim_formats::Frame;
@@ -7,6 +7,7 @@ use flight_sim_replay::config::MEASURES;
 
 use super::{Case, Group, stored};
 use crate::Part;
+use crate::ceilings::{FOREST, FRAME, LOCAL_RX, PIXEL_PCA, RX, SMALL_AUTOENCODER};
 use crate::inputs::{Inputs, Synthetic, TILES, Table};
 use crate::ours::{Crops, Ours, autoencoder, pairing};
 
@@ -23,16 +24,6 @@ const FRAME_STAGES: &[Part] = &[
     Part::Whole,
 ];
 const RANKER_PARTS: &[Part] = &[Part::Learn, Part::RANK, Part::Whole];
-
-type Ceilings = &'static [(Part, u64)];
-
-// Each ceiling is set against a peer's count on the same work: see docs/peers.md.
-const FRAME: Ceilings = &[(Part::SEGMENT, 50_000_000), (Part::Whole, 66_000_000)];
-const SMALL_AUTOENCODER: Ceilings = &[(Part::Whole, 33_000_000)];
-const FOREST: Ceilings = &[(Part::Learn, 6_400_000), (Part::RANK, 370_000)];
-const LOCAL_RX: Ceilings = &[(Part::RANK, 155_000)];
-const PIXEL_PCA: Ceilings = &[(Part::Learn, 20_000_000), (Part::RANK, 110_000)];
-const RX: Ceilings = &[(Part::Learn, 520_000), (Part::RANK, 25_200)];
 
 const TABLE_RANKERS: [RankerKind; 6] = {
     use RankerKind::*;

@@ -11,11 +11,9 @@ use flight_sim_replay::Profile;
 use serde_json::{Map, Value, json};
 
 pub use self::list::{of_real_data, of_seed};
+use crate::ceilings::{self, Ceilings};
 use crate::ours::{Ours, Run};
 use crate::{Count, Filter, Part, Record, Sheet, amount};
-
-/// What the library promises of any one call.
-const STEP_INSTRUCTIONS_MAX: u64 = 1_000_000;
 
 const PROFILE_LINES: usize = 25;
 
@@ -25,27 +23,17 @@ type Job<'a> = Box<dyn Fn(Ours) -> Result<Run<()>> + Sync + 'a>;
 struct Case<'a> {
     name: String,
     job: Job<'a>,
-    /// The most instructions that some of its parts may take, on any seed.
-    ceilings: Vec<(Part, u64)>,
+    ceilings: Ceilings,
 }
 
 impl<'a> Case<'a> {
     fn new<T>(name: impl Into<String>, job: impl Fn(Ours) -> Result<Run<T>> + Sync + 'a) -> Self {
         let job = Box::new(move |ours| Ok(job(ours)?.map(drop)));
-        Self { name: name.into(), job, ceilings: Vec::new() }
+        Self { name: name.into(), job, ceilings: &[] }
     }
 
-    fn within(self, ceilings: &[(Part, u64)]) -> Self {
-        Self { ceilings: ceilings.into(), ..self }
-    }
-
-    fn failures(&self, run: &Run<()>) -> impl Iterator<Item = String> {
-        let parts = self.ceilings.iter();
-        let parts = parts.map(|(part, most)| (part.name(), part.of(&run.cost).instructions, *most));
-        let step = ("the longest step", run.cost.longest_step, STEP_INSTRUCTIONS_MAX);
-        parts.chain([step]).filter(|(_, count, most)| count > most).map(|(part, count, most)| {
-            format!("{}: {part} takes {count} instructions, past its ceiling of {most}", self.name)
-        })
+    fn within(self, ceilings: Ceilings) -> Self {
+        Self { ceilings, ..self }
     }
 }
 
@@ -73,7 +61,8 @@ impl Group<'_> {
             let counts = Vec::from_iter(self.parts.iter().map(|it| (it.name(), it.of(&run.cost))));
             sheet.rows.push(row(case, &counts));
             sheet.cases.push(document(case, &counts, &run));
-            sheet.failures.extend(case.failures(&run));
+            let passed = ceilings::passed(&run.cost, case.ceilings);
+            sheet.failures.extend(passed.iter().map(|how| format!("{}: {how}", case.name)));
             sheet.notes.extend(run.profile.map(|profile| listing(&case.name, &profile)));
             let instructions = counts.iter().map(|(part, it)| (part.to_string(), it.instructions));
             record.0.insert(case.name.clone(), instructions.collect());
@@ -139,11 +128,10 @@ fn listing(name: &str, Profile(functions): &Profile) -> String {
 
 #[cfg(test)]
 mod tests {
-    use dropstone::{Features, RankerKind, Stage};
+    use dropstone::{RankerKind, Stage};
 
     use super::*;
     use crate::inputs::{Inputs, Synthetic};
-    use crate::ours::pairing;
 
     const SYNTHETIC: Synthetic = Synthetic { seed: 1 };
 
@@ -158,15 +146,5 @@ mod tests {
             let mut cases = groups.iter().flat_map(Group::names);
             assert!(cases.any(|case| case.contains(&format!("{name}/"))), "{name}");
         }
-    }
-
-    #[test]
-    fn a_count_fails_one_instruction_past_its_ceiling() {
-        let config = pairing(RankerKind::Rx, Features::Given);
-        let case = || Case::new("rx", |ours| ours.table(&config, &SYNTHETIC.table_of(9, 2, 1)));
-        let run = (case().job)(Ours::default()).unwrap();
-        let count = Part::RANK.of(&run.cost).instructions;
-        let failures = |most| case().within(&[(Part::RANK, most)]).failures(&run).count();
-        assert_eq!([count, count - 1].map(failures), [0, 1]);
     }
 }

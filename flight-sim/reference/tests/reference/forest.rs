@@ -4,7 +4,6 @@ use dropstone_base::Batch;
 use dropstone_iforest::Forest;
 use dropstone_ranker::testing::rank;
 use flight_sim_evaluate::spearman;
-use flight_sim_formats::tables::Features;
 use flight_sim_reference::{DMatrix, isolation_forest};
 
 fn flight(forest: Forest, prior: &DMatrix<f64>, batch: &DMatrix<f64>) -> Vec<f64> {
@@ -35,12 +34,8 @@ fn stratifying_the_draws_biases_no_score() {
 
 #[test]
 fn every_seed_orders_the_published_targets_as_their_authors_did() {
-    let Some(root) = std::env::var_os("DROPSTONE_DATA") else {
-        return eprintln!("skipped: DROPSTONE_DATA is not set");
-    };
-    let folder = std::path::Path::new(&root).join("aegis/features");
-    let [prior, batch, published] = ["prior.csv", "score.csv", "expected-iforest.csv"]
-        .map(|name| Features::read(folder.join(name)).unwrap());
+    let Some(read) = crate::published() else { return };
+    let [prior, batch, published] = ["prior", "score", "expected-iforest"].map(read);
     let row_of = |name| published.names.iter().position(|other| other == name).unwrap();
     let expected: Vec<f64> =
         batch.names.iter().map(|name| published.values[row_of(name)]).collect();

@@ -7,7 +7,6 @@ use dropstone_pca::Pca;
 use dropstone_ranker::Ranker;
 use dropstone_ranker::testing::{Bench, Outcome, rank, vectors};
 use dropstone_rx::Rx;
-use flight_sim_formats::tables::Features;
 use flight_sim_reference::{DMatrix, Fit, standardize};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
@@ -228,14 +227,8 @@ fn scores_rise_and_then_saturate_but_never_wrap() {
 
 #[test]
 fn the_published_scores_are_reproduced_in_their_order() {
-    let Some(root) = std::env::var_os("DROPSTONE_DATA") else {
-        return eprintln!("skipped: DROPSTONE_DATA is not set");
-    };
-    let read = |name: &str| {
-        Features::read(std::path::Path::new(&root).join(format!("aegis/features/{name}.csv")))
-            .unwrap()
-    };
-    let tables = ["prior", "score"].map(read);
+    let Some(read) = crate::published() else { return };
+    let tables = ["prior", "score"].map(&read);
     let [prior, rows] = tables.each_ref().map(|table| {
         let values = table.values.iter().map(|value| (value * 262_144.0).round() as i32);
         DMatrix::from_iterator(table.dims, table.names.len(), values)

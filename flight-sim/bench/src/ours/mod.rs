@@ -1,10 +1,11 @@
 //! Our side of each case: a job through the C ABI on the PowerPC, with its outputs and its cost.
-//! What comes before the job is run on the host, which is quicker and leaves the same bytes.
+
+mod priors;
 
 use anyhow::{Context, Result};
 use dropstone::{
-    CropSize, Features, FrameInfo, Limits, Outlines, Params, Point, Purpose, RankerKind, Stamp,
-    StripPlace, TILE_SIDE_PX,
+    CropSize, Features, FrameInfo, Outlines, Params, Point, Purpose, RankerKind, Stamp, StripPlace,
+    TILE_SIDE_PX,
 };
 use flight_sim_formats::{Frame, Samples};
 use flight_sim_replay::config::Input;
@@ -12,13 +13,11 @@ use flight_sim_replay::{
     Bench, Computer, Config, Cost, Downlink, Profile, Rows, Setup, Target, flight_view,
 };
 
+pub(crate) use self::priors::{prior_of, prior_of_crops};
 use crate::inputs::Table;
 
 /// Later than any sol of a prior.
 const SOL: u32 = 9000;
-
-/// The most crops in one job.
-const BATCH_CROPS: usize = 16;
 
 /// What a job gave, and what it took.
 #[derive(Clone, Debug)]
@@ -176,36 +175,6 @@ pub(crate) fn count<T>(
     Ok(Run { output, cost, profile: computer.take_profile() })
 }
 
-/// The saved prior that these frames leave, a sol each, with the default parameters.
-pub(crate) fn prior_of(frames: &[Frame]) -> Result<Vec<u8>> {
-    let config = Config::default();
-    let params = params_for(&config, Input::Outlines, &frames[0])?;
-    let mut computer = on_host(&config, &params, bytes_of(&frames[0]))?;
-    for (frame, sol) in frames.iter().zip(1..) {
-        let info = FrameInfo { stamp: stamp(sol), ..FrameInfo::default() };
-        computer.frame(frame.as_flight(), &info, None)?;
-        computer.commit()?;
-    }
-    computer.save_prior()
-}
-
-/// The saved prior that these crops leave, if there are any.
-pub(crate) fn prior_of_crops(
-    config: &Config,
-    params: &Params,
-    crops: &[Frame],
-) -> Result<Option<Vec<u8>>> {
-    let Some(first) = crops.first() else { return Ok(None) };
-    let rows = BATCH_CROPS as u32;
-    let limits = Limits { targets_max: rows, sol_targets_max: rows, ..params.limits };
-    let params = Params { limits, ..*params };
-    let mut computer = on_host(config, &params, batch_bytes(first, BATCH_CROPS))?;
-    for (batch, sol) in crops.chunks(BATCH_CROPS).zip(1..) {
-        learn(&mut computer, batch, sol)?;
-    }
-    computer.save_prior().map(Some)
-}
-
 /// For images like `image`. A prior of crops or tiles keeps only what its own ranker reads.
 pub(crate) fn params_for(config: &Config, input: Input, image: &Frame) -> Result<Params> {
     let mut params = config.params_with_bands(input, image.bands())?;
@@ -216,11 +185,6 @@ pub(crate) fn params_for(config: &Config, input: Input, image: &Frame) -> Result
         params.prior_for_any_ranker = 0;
     }
     Ok(params)
-}
-
-fn on_host(config: &Config, params: &Params, input_bytes: usize) -> Result<Computer> {
-    Setup { save_prior: true, ..Setup::new(Bench::on(Target::Host), config.clone()) }
-        .start(params, input_bytes)
 }
 
 fn learn(computer: &mut Computer, crops: &[Frame], sol: u32) -> Result<()> {
