@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use dropstone::downlink::{self, PACKET_BYTES};
-use dropstone::wire::{Checksum, Format, HEADER_BYTES, header};
+use dropstone::wire::{Format, HEADER_BYTES, header_of};
 use dropstone::{
     CropSize, Engine, Error, Features, Frame, FrameInfo, Job, Params, Pixels, Purpose, RankerKind,
     RankerParams,
@@ -47,8 +47,7 @@ fn edited(format: Format, good: &[u8], edits: &[u8]) -> Vec<u8> {
             _ => contents[at..].iter_mut().zip(new).for_each(|(byte, new)| *byte = *new),
         }
     }
-    let checksum = Checksum::default().and(&contents);
-    [&header(format, contents.len() as u32, checksum), &contents[..]].concat()
+    [&header_of(format, &contents), &contents[..]].concat()
 }
 
 fn small(rankers: &[(RankerKind, Features)]) -> Params {

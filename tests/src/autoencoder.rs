@@ -1,7 +1,7 @@
 //! The autoencoder through the engine, on the host and on the PowerPC.
 
 use dropstone::autoencoder::{Measure, Model};
-use dropstone::wire::{Checksum, Format, HEADER_BYTES};
+use dropstone::wire::{Format, HEADER_BYTES, header_of};
 use dropstone::{CropSize, Features, Params, Pixels, Purpose, RankerKind, RankerParams};
 use flight_sim_quantize::testing::{Maker, Numbers, Plain, Stored};
 use flight_sim_replay::{Bench, Computer, Target};
@@ -90,9 +90,7 @@ fn constant_model(bias: [u8; 4], gain_q25: [u8; 4]) -> Vec<u8> {
     let header = [1, 1, 0, 0, 1, 127, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
     let (band, layer) = ([0; 13], [1, 1, 0, 1, 0x7f, 0xff]);
     let contents = [&header[..], &band, &layer, &bias, &gain_q25, &gain_q25, &[0, 0]].concat();
-    let checksum = Checksum::default().and(&contents);
-    let envelope = dropstone::wire::header(Format::AUTOENCODER, contents.len() as u32, checksum);
-    [&envelope[..], &contents].concat()
+    [&header_of(Format::AUTOENCODER, &contents)[..], &contents].concat()
 }
 
 #[test]

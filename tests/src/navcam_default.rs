@@ -12,7 +12,7 @@ const RANDOM_SEEDS: usize = 10;
 #[test]
 fn on_a_varied_traverse_it_beats_every_baseline() {
     let traverse = Traverse::grey(2020, 1024);
-    let scenes = (0..15).map(|index| traverse.sol(index)).map(|scene| (scene.frame, scene.rocks));
+    let scenes = traverse.sols(0..15).map(|scene| (scene.frame, scene.rocks));
     let (frames, rocks): (Vec<Frame>, Vec<Vec<Rock>>) = scenes.unzip();
     let random: String =
         (0..RANDOM_SEEDS).map(|seed| format!(", {{ kind = 'random', seed = {seed} }}")).collect();

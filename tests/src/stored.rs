@@ -52,10 +52,7 @@ fn an_uplinked_rock_model_replaces_the_built_in_one_only_if_it_is_whole() {
             .unwrap();
         (outcome, engine.results().unwrap().targets.len())
     };
-    let sealed = |model: &[u8]| {
-        let checksum = wire::Checksum::default().and(model);
-        [&wire::header(wire::Format::ROCK_MODEL, model.len() as u32, checksum), model].concat()
-    };
+    let sealed = |model: &[u8]| [&wire::header_of(wire::Format::ROCK_MODEL, model), model].concat();
     let built_in = dropstone::BUILT_IN_ROCK_MODEL;
     let mut blind = built_in.to_vec();
     blind[8..].fill(0);

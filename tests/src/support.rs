@@ -78,7 +78,7 @@ pub fn mission(frames: Vec<Frame>) -> Mission {
 
 pub fn synthetic(seed: u64, sols: u32, size_px: u32) -> Vec<Frame> {
     let traverse = Traverse { conditions: Conditions::STEADY, ..Traverse::grey(seed, size_px) };
-    (0..sols).map(|index| traverse.sol(index).frame).collect()
+    traverse.sols(0..sols).map(|scene| scene.frame).collect()
 }
 
 pub fn assert_memory(memory: Option<Memory>, total_bytes_max: u64) {

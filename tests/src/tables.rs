@@ -112,7 +112,10 @@ fn constant_and_twin_columns_leave_the_odd_row_first() {
     for ranker in RANKERS {
         let mut scored = degenerate(cloud(2, 20));
         scored[1..DIMS].copy_from_slice(&[9.0, 9.0, 9.0, -9.0]);
-        let ranked = on_powerpc(ranker, degenerate(cloud(1, 300)), scored);
+        // Three directions are left, so the usual three components would leave no residual.
+        let k = if matches!(ranker, "pca" | "demud") { ", k = 1" } else { "" };
+        let setup = setup(Target::Ppc750, &format!("ranker = [{{ kind = '{ranker}'{k} }}]"));
+        let ranked = ranked(&setup, table(degenerate(cloud(1, 300))), table(scored));
         assert_eq!(ranked.items[0].name, "0", "{ranker}");
     }
 }

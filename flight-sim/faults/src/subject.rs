@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 use dropstone::geometry::{WhyNot, assess};
-use dropstone::wire::{Checksum, Format, HEADER_BYTES, header};
+use dropstone::wire::{Format, HEADER_BYTES, header_of};
 use dropstone::{
     BUILT_IN_ROCK_MODEL, Frame, FrameInfo, Params, Pixels, Plan, Point, Purpose, RankerKind, Stamp,
     StripPlace, TILE_SIDE_PX, ZoneMap,
@@ -40,9 +40,7 @@ impl Subject {
         (params.limits.width_max_px, params.limits.height_max_px) = (FRAME_SIDE_PX, FRAME_SIDE_PX);
         (params.limits.targets_max, params.limits.sol_targets_max) = (8, 8);
         params.segment.area_min_px = 12;
-        let length = BUILT_IN_ROCK_MODEL.len() as u32;
-        let start =
-            header(Format::ROCK_MODEL, length, Checksum::default().and(BUILT_IN_ROCK_MODEL));
+        let start = header_of(Format::ROCK_MODEL, BUILT_IN_ROCK_MODEL);
         let traverse = Traverse::grey(seed, FRAME_SIDE_PX);
         let mut subject =
             Self::new(target, params, [&start, BUILT_IN_ROCK_MODEL].concat(), &traverse)?;

@@ -2,7 +2,7 @@
 
 use dropstone_autoencoder::format::{Channel, Header, LayerHeader, SAMPLE_MAX, Scaling};
 use dropstone_autoencoder::{Measure, Normalization};
-use dropstone_wire::{Checksum, Format};
+use dropstone_wire::{Format, header_of};
 use flight_sim_network::{self as network, Recipe};
 use zerocopy::{FromZeros, IntoBytes};
 
@@ -99,9 +99,7 @@ impl Stored {
     /// The model as a file.
     pub fn sealed(&self) -> Vec<u8> {
         let contents = self.contents();
-        let checksum = Checksum::default().and(&contents);
-        let header = dropstone_wire::header(Format::AUTOENCODER, contents.len() as u32, checksum);
-        [&header[..], &contents].concat()
+        [&header_of(Format::AUTOENCODER, &contents)[..], &contents].concat()
     }
 }
 

@@ -27,7 +27,7 @@ pub fn write(
     }
     let save = |path: PathBuf, bytes: &[u8]| fs::write(&path, bytes).map_err(at(&path));
     let (mut targets, mut novel) = (TARGETS.1.to_owned(), NOVEL.1.to_owned());
-    for scene in (0..sols).map(|index| traverse.sol(index)) {
+    for scene in traverse.sols(0..sols) {
         save(frame_path(folder, scene.sol), &label::product(&scene, traverse.seed))?;
         for rock in &scene.rocks {
             let row = |cell: &str| format!("{},{},{cell}{ROW_END}", scene.sol, rock.id);

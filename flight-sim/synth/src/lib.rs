@@ -26,8 +26,9 @@ use colour::{BANDS_MAX, Filter};
 use dropstone_base::{Point, enclosed_px, limits::FRAME_SIDE_MAX_PX};
 use flight_sim_formats::{Frame, MSL_ARM_STOWED_RAD, Rover, Samples, View, msl_sol_start_clock};
 use ground::Ground;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
+use std::thread;
 
 const SOLS: RangeInclusive<u32> = 1..=9999;
 const SIZES_PX: RangeInclusive<u32> = 64..=FRAME_SIDE_MAX_PX;
@@ -37,6 +38,9 @@ const ORDINARY_SOLS: u32 = 3;
 
 /// Smaller stones are drawn but not listed.
 const ROCK_AREA_MIN_PX: u32 = 100;
+
+/// Bounds the memory of the scenes that are rendered at once.
+const RENDERED_PX_MAX: u32 = 1 << 23;
 
 /// A mission and its camera. The same values always give the same sols.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -202,6 +206,20 @@ impl Traverse {
         };
         let sol = index.saturating_add(1);
         Scene { sol, clock: msl_sol_start_clock(sol).saturating_add(44_000), frame, bands, rocks }
+    }
+
+    /// The same for several indices, in their order, rendered on all cores.
+    pub fn sols(self, indices: Range<u32>) -> impl Iterator<Item = Scene> {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let fitting = RENDERED_PX_MAX / self.width_px.saturating_mul(self.height_px).max(1);
+        let at_once = cores.min(fitting as usize).max(1);
+        indices.clone().step_by(at_once).flat_map(move |first| {
+            thread::scope(|scope| {
+                let render = |index| scope.spawn(move || self.sol(index));
+                let renders = Vec::from_iter((first..indices.end).take(at_once).map(render));
+                Vec::from_iter(renders.into_iter().map(|it| it.join().expect("it is in range")))
+            })
+        })
     }
 
     /// The kinds take turns.

@@ -159,3 +159,9 @@ fn a_size_out_of_range_is_refused_with_the_range() {
     let error = Traverse::grey(5, 5000).check().unwrap_err();
     assert_eq!(error.to_string(), "the width is 5000; it must be from 64 to 4096");
 }
+
+#[test]
+fn sols_rendered_together_are_those_rendered_alone() {
+    let traverse = Traverse::grey(4, 64);
+    assert!(traverse.sols(2..7).eq((2..7).map(|index| traverse.sol(index))));
+}

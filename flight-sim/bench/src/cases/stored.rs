@@ -1,7 +1,7 @@
 //! The cases that move stored bytes: priors, uplinks and the results packet.
 
 use anyhow::{Context, Result};
-use dropstone::wire::{Checksum, Format, header};
+use dropstone::wire::{Format, header_of};
 use dropstone::{BUILT_IN_ROCK_MODEL, Features, FrameInfo, RankerKind};
 use flight_sim_replay::config::Input;
 use flight_sim_replay::{Computer, Config};
@@ -30,8 +30,8 @@ pub(super) fn cases(synthetic: Synthetic, inputs: &Inputs) -> Vec<Case<'_>> {
         count(&mut default_engine(ours, None)?, |it| it.load_params(&it.params().to_stored()))
     }));
     cases.push(Case::new("uplink/rock-model", |ours| {
-        let (model, checksum) = (BUILT_IN_ROCK_MODEL, Checksum::default().and(BUILT_IN_ROCK_MODEL));
-        let sealed = [&header(Format::ROCK_MODEL, model.len() as u32, checksum), model].concat();
+        let sealed =
+            [&header_of(Format::ROCK_MODEL, BUILT_IN_ROCK_MODEL), BUILT_IN_ROCK_MODEL].concat();
         count(&mut default_engine(ours, None)?, |it| it.load_rock_model(&sealed))
     }));
     cases.extend(flight_sim_models::NAMES.iter().map(|name| {

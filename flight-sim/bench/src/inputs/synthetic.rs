@@ -71,7 +71,7 @@ impl Source for Synthetic {
 
     fn earlier_frames(&self) -> Result<Vec<Frame>> {
         let traverse = Traverse::grey(self.seed, EARLIER_SIDE_PX);
-        let scenes = Vec::from_iter((0..EARLIER_SCENES).map(|index| traverse.sol(index)));
+        let scenes = Vec::from_iter(traverse.sols(0..EARLIER_SCENES));
         Ok((0..8).flat_map(|way| scenes.iter().map(move |scene| turned(scene, way))).collect())
     }
 
