@@ -4,17 +4,16 @@ use core::ops::Range;
 
 use dropstone_base::{Frame, Progress, ZoneMap};
 
-use crate::brightness::{choose_tones, reduce_row};
+use crate::UNIT_COST;
+use crate::brightness::choose_tones;
 use crate::grid::Grid;
 use crate::memory::{Regions, Scratch};
 use crate::model::Model;
 use crate::network::{self, Cell, LAYERS};
 use crate::params::SegmentParams;
-use crate::regions::{Flood, Labeller, Selector, aim, mask, prepare_row, sheet_cells};
+use crate::reduce::reduce_row;
+use crate::regions::{Flood, Labeller, Selector, aim, mask, queue};
 use crate::texture::measure_row;
-
-/// About how many instructions of row work make a unit.
-const UNIT_COST: usize = 250_000;
 
 /// How often patches are parted. Each round opens one island in each; those left over are dropped.
 const ROUNDS_MAX: usize = 4;
@@ -96,7 +95,7 @@ impl Cursor {
             self.phase = Phase::Reduce;
             return;
         }
-        let cell_cost = 20 + (5 << (2 * grid.shift));
+        let cell_cost = 10 + (6 << (2 * grid.shift));
         for y in self.next_rows(shape.height, shape.width * cell_cost, Phase::Layer(0)) {
             reduce_row(frame, &grid, tones, y, scratch.columns, scratch.brightness);
         }
@@ -151,10 +150,10 @@ impl Cursor {
                 }
             }
             Phase::Part => {
-                let sheets = (self.round == 0).then(|| sheet_cells(&grid, zones, params));
+                let sheets = (self.round == 0).then(|| queue::sheet_cells(&grid, zones, params));
                 for y in self.next_rows(shape.height, 2 * row_cost, Phase::Flood(Flood::default()))
                 {
-                    prepare_row(shape, sheets, brightness, y, &mut maps);
+                    queue::prepare_row(shape, sheets, brightness, y, &mut maps);
                 }
             }
             Phase::Flood(ref mut flood) => {

@@ -29,6 +29,12 @@ impl Shape {
         (y + 1) * self.stride + x + 1
     }
 
+    /// The column and row of the value at `index`, which is not on the border.
+    pub fn place(self, index: usize) -> [usize; 2] {
+        let stride = self.stride.max(1);
+        [index % stride - 1, index / stride - 1]
+    }
+
     /// Row `y`, without its border.
     #[inline]
     pub fn row<T>(self, values: &[T], y: usize) -> &[T] {

@@ -29,6 +29,7 @@ mod memory;
 mod model;
 pub mod network;
 mod params;
+mod reduce;
 mod regions;
 mod texture;
 
@@ -36,3 +37,6 @@ pub use cursor::{Cursor, measure_texture};
 pub use memory::{Regions, Scratch};
 pub use model::{BUILT_IN_MODEL, MODEL_BYTES_MAX, MODEL_HEADER, Model, ModelError};
 pub use params::{Limits, REGIONS_MAX, SegmentParams, SegmentParamsError};
+
+/// About how many instructions make a unit of work.
+const UNIT_COST: usize = 450_000;

@@ -3,13 +3,27 @@
 use crate::grid::Shape;
 use crate::network::Cell;
 
-/// `128 d / (d + 16)`: faint texture keeps its resolution, and hard edges do not swamp it.
-static SOFTENED: [u8; 256] = {
-    let mut table = [0; 256];
-    let mut difference = 0;
-    while difference < 256 {
-        table[difference] = (128 * difference / (difference + 16)) as u8;
-        difference += 1;
+/// `128 d / (d + 16)`, level from 255 on: faint texture keeps its resolution, and hard edges do not
+/// swamp it. The tables cover every difference that bytes can give, which saves clamping.
+static SOFTENED: [u8; 1024] = {
+    let mut table = [0; 1024];
+    let mut index = 0;
+    while index < table.len() {
+        let difference = if index < 255 { index } else { 255 };
+        table[index] = (128 * difference / (difference + 16)) as u8;
+        index += 1;
+    }
+    table
+};
+
+/// The same of half a signed difference, about 128. Negative differences count from the end.
+static SIGNED: [u8; 4096] = {
+    let mut table = [128; 4096];
+    let mut size = 1;
+    while size < table.len() / 2 {
+        table[size] += SOFTENED[size / 2];
+        table[table.len() - size] -= SOFTENED[size / 2];
+        size += 1;
     }
     table
 };
@@ -54,11 +68,10 @@ fn measure(window: [[i32; 4]; 4]) -> Cell {
 
 #[inline(always)]
 fn magnitude(difference: i32) -> u8 {
-    SOFTENED[(difference as usize).min(255)]
+    SOFTENED[difference as usize % SOFTENED.len()]
 }
 
 #[inline(always)]
 fn signed(difference: i32) -> u8 {
-    let size = magnitude(difference.abs() >> 1);
-    if difference < 0 { 128 - size } else { 128 + size }
+    SIGNED[difference as usize % SIGNED.len()]
 }

@@ -1,33 +1,32 @@
 //! Gives every patch a label, in one scan.
 //!
 //! On meeting a new patch the scan walks around it, marking where each of its rows starts and ends.
-//! It later fills between the marks, so holes, and patches inside them, join what encloses them.
+//! It later makes a run from mark to mark, so holes, and patches in them, join what encloses them.
 
-use dropstone_base::{Point, Progress};
+use dropstone_base::Progress;
 
-use super::walk::Side;
+use super::runs::{LAST, ROCK_BITS, find};
+use super::walk::{Side, is_rock};
 use super::{BARRED, CELLS_PER_PATCH, Maps, PATCH_CELLS_MIN, Patch, patch_of};
+use crate::UNIT_COST;
 use crate::grid::{Shape, span};
-
-/// Marks the last cell of a patch in a row, until the scan fills up to it.
-const LAST: u16 = 0x8000;
 
 /// The label of patches that are too small to keep.
 const SPECK: u16 = LAST - 1;
 const _: () = assert!(crate::grid::CELLS_MAX / CELLS_PER_PATCH < SPECK as usize);
 
-/// A unit's work, in cells scanned.
-const UNIT_CELLS: usize = 20_000;
-
-/// A step of the walk costs about as much as scanning this many cells.
-const STEP_CELLS: usize = 6;
+/// About how many instructions it takes to measure a run, besides those for its cells; to walk
+/// along a side; and to start and end a walk.
+const RUN_COST: usize = 120;
+const SIDE_COST: usize = 30;
+const WALK_COST: usize = 400;
 
 /// How far the scan has got.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Labeller {
-    x: usize,
-    y: usize,
-    /// The walk around the patch that starts at the scan's cell.
+    /// The scan's place in the maps.
+    cell: usize,
+    /// The walk around the patch that starts there.
     walk: Option<Walk>,
     /// The patches so far.
     pub count: usize,
@@ -37,97 +36,103 @@ pub struct Labeller {
 
 #[derive(Clone, Copy, Debug)]
 struct Walk {
-    side: Side,
+    side: Side<1>,
+    /// What the sides so far add to the patch's area.
     cells: i32,
 }
 
 impl Labeller {
     /// Does one unit.
+    #[inline(never)]
     pub fn advance(&mut self, shape: Shape, maps: &mut Maps) -> Progress {
-        let mut work = 0;
-        while work < UNIT_CELLS && self.y < shape.height {
-            work += match self.walk {
+        let mut cost = 0;
+        while cost < UNIT_COST {
+            cost += match self.walk {
                 Some(walk) => self.walk_on(walk, shape, maps),
-                None => self.scan_on(shape, maps),
+                None => match self.scan_on(shape, maps) {
+                    Some(cost) => cost,
+                    None => return Progress::Done,
+                },
             };
         }
-        Progress::done_if(self.y == shape.height)
+        Progress::Pending
     }
 
-    fn start(&self) -> Point {
-        Point { x: self.x as u16, y: self.y as u16 }
+    fn new_walk(&self, shape: Shape) -> Walk {
+        Walk { side: Side::first([self.cell as i32], [-1], [-(shape.stride as i32)]), cells: 0 }
     }
 
-    /// Skips to the next patch in the row, and fills across it or starts a walk. Returns the work.
-    fn scan_on(&mut self, shape: Shape, maps: &mut Maps) -> usize {
-        let from = self.x;
-        let rock = shape.row(maps.rock, self.y).get(from..).unwrap_or_default();
-        let Some(skipped) = rock.iter().position(|&odds| odds > 0) else {
-            (self.x, self.y) = (0, self.y + 1);
-            return rock.len() + STEP_CELLS;
-        };
-        self.x += skipped;
-        let labels = shape.row_mut(maps.labels, self.y).get_mut(self.x..).unwrap_or_default();
-        let label = labels.first().map_or(0, |first| first & !LAST);
+    /// Skips to the next patch, if any, and measures its run or starts a walk. Returns the cost.
+    fn scan_on(&mut self, shape: Shape, maps: &mut Maps) -> Option<usize> {
+        let skipped = find(maps.rock.get(self.cell..)?, ROCK_BITS)?;
+        self.cell += skipped;
+        let marks = maps.marks.get_mut(self.cell..)?;
+        let label = marks.first()? & !LAST;
         if label == 0 {
-            self.walk = Some(Walk { side: Side::first(self.start()), cells: 0 });
-            return skipped + STEP_CELLS;
+            self.walk = Some(self.new_walk(shape));
+            return Some(skipped + WALK_COST);
         }
-        let length =
-            labels.iter().position(|cell| cell & LAST != 0).map_or(labels.len(), |last| last + 1);
-        labels.iter_mut().take(length).for_each(|cell| *cell = label);
-        if let Some(barred) = span(rock, skipped, length).iter().position(|&odds| odds == BARRED)
+        let length = find(marks, LAST)? + 1;
+        if let Some([_, rest @ ..]) = marks.get_mut(..length) {
+            rest.last_mut().into_iter().for_each(|last| *last = 0);
+            rest.first_mut().into_iter().for_each(|second| *second = length as u16);
+        }
+        if let Some(barred) = find(span(maps.rock, self.cell, length), BARRED)
             && let Some(patch) = patch_of(maps.patches, label)
         {
-            (patch.island, self.has_island) = ((self.x + barred + 1) as u16, true);
+            patch.island = (self.cell + barred).checked_rem(shape.stride)? as u32;
+            self.has_island = true;
         }
-        self.x += length;
-        2 * (self.x - from) + STEP_CELLS
+        self.cell += length;
+        Some(skipped + 3 * length + RUN_COST)
     }
 
-    /// Walks some way around the patch that starts at the scan's cell. Returns the work.
+    /// Walks some way around the patch that starts at the scan's cell. Returns the cost.
+    #[inline(never)]
     fn walk_on(&mut self, mut walk: Walk, shape: Shape, maps: &mut Maps) -> usize {
-        const STEPS_MAX: usize = 500;
-        let first = Side::first(self.start());
-        let label = self.count as u16 + 1;
-        for step in 1..=STEPS_MAX {
-            walk.cells += walk.side.out_x * walk.side.x + i32::from(walk.side.out_x > 0);
-            mark(walk.side, shape, label, maps.labels);
-            walk.side = walk.side.next(shape, maps.rock);
-            if walk.side == first {
+        const SIDES_MAX: usize = 1000;
+        let (start, label) = (self.cell as i32, self.count as u16 + 1);
+        let (rock, marks) = (&*maps.rock, &mut *maps.marks);
+        for sides in 0..SIDES_MAX {
+            walk.step(label, rock, marks);
+            if walk.side.is_first([start]) {
                 self.walk = None;
                 self.add_patch(walk.cells as u32, shape, maps);
-                return (step + 8) * STEP_CELLS;
+                return sides * SIDE_COST;
             }
         }
         self.walk = Some(walk);
-        STEPS_MAX * STEP_CELLS
+        SIDES_MAX * SIDE_COST
     }
 
     fn add_patch(&mut self, cells: u32, shape: Shape, maps: &mut Maps) {
-        let start = self.start();
         if cells >= PATCH_CELLS_MIN
             && let Some(patch) = maps.patches.get_mut(self.count)
         {
-            *patch = Patch { start, cells, ..Patch::default() };
-
+            *patch = Patch { start: self.cell as u32, cells, ..Patch::default() };
             self.count += 1;
             return;
         }
         // A speck has at most two sides for each cell, and two more.
-        let mut side = Side::first(start);
-        for _ in 0..2 * cells + 2 {
-            mark(side, shape, SPECK, maps.labels);
-            side = side.next(shape, maps.rock);
-        }
+        let mut walk = self.new_walk(shape);
+        (0..2 * cells + 2).for_each(|_| walk.step(SPECK, maps.rock, maps.marks));
     }
 }
 
-#[inline]
-fn mark(side: Side, shape: Shape, label: u16, labels: &mut [u16]) {
-    if side.out_x != 0
-        && let Some(cell) = labels.get_mut(side.index(shape))
-    {
-        *cell = label | if side.out_x > 0 { LAST } else { *cell & LAST };
+impl Walk {
+    /// Marks this side's cell if it starts or ends a run, and goes on to the next side.
+    #[inline(always)]
+    fn step(&mut self, label: u16, rock: &[i8], marks: &mut [u16]) {
+        let Side { cell: [cell], out: [out], .. } = self.side;
+        match (out, marks.get_mut(cell as usize)) {
+            (1, Some(mark)) => {
+                (*mark, self.cells) = (label | LAST, self.cells.wrapping_add(cell + 1))
+            }
+            (-1, Some(mark)) => {
+                (*mark, self.cells) = (label | *mark & LAST, self.cells.wrapping_sub(cell))
+            }
+            _ => {}
+        }
+        self.side = self.side.next(|[cell]| is_rock(rock, cell));
     }
 }

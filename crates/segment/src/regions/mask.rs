@@ -8,7 +8,8 @@ use super::{BARRED, Maps};
 use crate::grid::{Grid, Shape, span_mut};
 use crate::network::{self, Odds};
 
-/// Fills some rows of the rock map, and clears their labels. `columns` is kept between calls.
+/// Fills some rows of the rock map, and clears the other maps there. `columns` is kept between calls.
+#[inline(never)]
 pub fn mark_rows(
     grid: &Grid,
     zones: &ZoneMap,
@@ -24,13 +25,15 @@ pub fn mark_rows(
             let reach = blocks_of(grid.reach_px(x, shape.width, grid.width_px), grid.width_px);
             *blocks = reach.fold(0, |bits, block| bits | 1 << block);
         }
-        for border in [0, shape.height + 1] {
-            clear_row(shape, border, maps);
-        }
     }
+    // The first rows bring the top border with them, and the last the bottom one.
+    let start = if rows.start == 0 { 0 } else { shape.index(0, rows.start) - 1 };
+    let end = if rows.end == shape.height { shape.len() } else { shape.index(0, rows.end) - 1 };
+    span_mut(maps.rock, start, end - start).fill(0);
+    span_mut(maps.marks, start, end - start).fill(0);
+    span_mut(maps.depths, start, end - start).fill(0);
     let (mut blocks, mut foreign) = (0..0, [0; 3]);
     for y in rows {
-        clear_row(shape, y + 1, maps);
         let rock = shape.row_mut(maps.rock, y);
         interpolate_row(
             network::shape_at(shape, 0),
@@ -46,20 +49,19 @@ pub fn mark_rows(
             blocks = reach;
         }
         if foreign.iter().all(|&bits| bits != 0) {
-            for (cell, reach) in rock.iter_mut().zip(&*columns) {
-                if foreign.iter().all(|bits| bits & reach != 0) {
-                    *cell = BARRED;
-                }
-            }
+            bar_row(foreign, columns, rock);
         }
     }
 }
 
-fn clear_row(shape: Shape, bordered_y: usize, maps: &mut Maps) {
-    let start = bordered_y * shape.stride;
-    span_mut(maps.rock, start, shape.stride).fill(0);
-    span_mut(maps.labels, start, shape.stride).fill(0);
-    span_mut(maps.depths, start, shape.stride).fill(0);
+/// Bars the cells whose reach holds, for every zone, something other than it.
+#[inline(never)]
+fn bar_row([first, second, third]: [u32; 3], columns: &[u32], rock: &mut [i8]) {
+    for (cell, reach) in rock.iter_mut().zip(columns) {
+        if first & reach != 0 && second & reach != 0 && third & reach != 0 {
+            *cell = BARRED;
+        }
+    }
 }
 
 #[inline(never)]
@@ -78,9 +80,10 @@ fn interpolate_row(
     let (Some(mut left), Some(mut centre)) = (columns.next(), columns.next()) else { return };
     let pairs = rock.as_chunks_mut::<2>().0.iter_mut().zip(brightness.as_chunks::<2>().0);
     for ((pair, tones), right) in pairs.zip(columns) {
-        for ((cell, &tone), side) in pair.iter_mut().zip(tones).zip([left, right]) {
-            if tone >= lit_min {
-                *cell = ((3 * centre + side + 8) >> 4) as i8;
+        for ((cell, tone), side) in pair.iter_mut().zip(tones).zip([left, right]) {
+            let sum = 3 * centre + side;
+            if sum > 0 && *tone >= lit_min {
+                *cell = ((sum + 8) >> 4) as i8;
             }
         }
         (left, centre) = (centre, right);

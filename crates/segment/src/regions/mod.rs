@@ -1,18 +1,20 @@
 //! From the network's verdict to outlines: mask, label, part, aim, trace and select.
 
 pub mod aim;
+mod flood;
 mod label;
 pub mod mask;
 mod outline;
-mod part;
+pub mod queue;
+mod runs;
 mod select;
 mod walk;
 
-use dropstone_base::{Carver, Point};
+use dropstone_base::Carver;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
+pub use flood::Flood;
 pub use label::Labeller;
-pub use part::{Flood, prepare_row, sheet_cells};
 pub use select::Selector;
 
 /// In [`Maps::rock`], a cell too near the border between two zones to be in any region.
@@ -27,10 +29,10 @@ const CELLS_PER_PATCH: usize = 7;
 /// Planes over the grid, and what is known of each patch.
 #[derive(Debug)]
 pub struct Maps<'a> {
-    /// The log-odds of rock in sixteenths. A cell is rock if they are positive; the border is not.
+    /// The log-odds of rock in sixteenths, where a cell is rock. Elsewhere 0 or [`BARRED`].
     rock: &'a mut [i8],
-    /// One more than the index of the patch that encloses each cell, or 0.
-    labels: &'a mut [u16],
+    /// The labels and lengths of [`runs`], and otherwise 0.
+    marks: &'a mut [u16],
     /// The steps from each cell to the nearest that is not rock.
     depths: &'a mut [u8],
     /// What parting knows of each cell.
@@ -45,10 +47,10 @@ impl<'a> Maps<'a> {
     pub fn carve(cells: usize, from: &mut Carver<'a>) -> Self {
         Self {
             rock: from.take(cells),
-            labels: from.take(cells),
+            marks: from.take(cells),
             depths: from.take(cells),
             slots: from.take(cells),
-            queues: from.take(part::HEIGHTS),
+            queues: from.take(flood::HEIGHTS),
             patches: from.take(cells / CELLS_PER_PATCH),
         }
     }
@@ -58,26 +60,23 @@ impl<'a> Maps<'a> {
 #[derive(Clone, Copy, Debug, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 struct Patch {
-    /// Its first cell in reading order.
-    start: Point,
+    /// Its first cell in reading order, as a place in the maps.
+    start: u32,
     cells: u32,
     /// The sum of [`Maps::rock`] over its rock cells.
     odds: u32,
     /// The sum of the log-odds that they are not in sand.
     firmness: i32,
-    /// Its best cell to aim at.
-    aim: Point,
-    /// How good that is; 0 while no cell will do.
-    aim_merit: u16,
+    aim: aim::Aim,
     /// One more than the column of a barred cell that it encloses, or 0.
-    island: u16,
+    island: u32,
     /// Where its outline waits: the first vertex, above the bits that count them.
     outline: u32,
     /// Its claim to a place in the output; 0 for none.
     priority: u32,
 }
 
-/// The patch that `label` stands for, if any.
+/// The patch that `label` stands for, if any: labels count from 1.
 #[inline]
 fn patch_of(patches: &mut [Patch], label: u16) -> Option<&mut Patch> {
     patches.get_mut(usize::from(label).wrapping_sub(1))

@@ -5,8 +5,10 @@
 
 use dropstone_base::{Point, Progress};
 
-use super::walk::Side;
+use super::walk::{self, is_rock};
 use crate::grid::Grid;
+
+type Side = walk::Side<2>;
 
 /// Positions are in sixteenths of a pixel.
 type Vector = (i32, i32);
@@ -19,9 +21,9 @@ const EDGE_SIDES_MAX: u32 = 64;
 const LOOKAHEAD_SIDES: u32 = 4;
 
 /// How far one outline has got.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct Tracer {
-    first: Side,
+    start: [i32; 2],
     side: Side,
     /// The vertices so far, including any that did not fit.
     pub count: usize,
@@ -29,11 +31,13 @@ pub struct Tracer {
 
 impl Tracer {
     /// Starts on the patch whose first cell is `start`.
-    pub fn new(start: Point) -> Self {
-        Self { first: Side::first(start), side: Side::first(start), count: 0 }
+    pub fn new(start: [usize; 2]) -> Self {
+        let start = start.map(|cell| cell as i32);
+        Self { start, side: Side::first(start, [-1, 0], [0, -1]), count: 0 }
     }
 
     /// Adds vertices to `points`, paying one of `sides_left` for each side that it looks at.
+    #[inline(never)]
     pub fn advance(
         &mut self,
         grid: &Grid,
@@ -52,7 +56,7 @@ impl Tracer {
                 }
                 self.count += 1;
             }
-            if end == self.first {
+            if end.is_first(self.start) {
                 return Progress::Done;
             }
         }
@@ -65,23 +69,23 @@ impl Tracer {
         let (outward, inward) = (cell / 2 - 1, (cell / 2 - 9).max(7));
         // The edge must pass right of `outer` and left of `inner`; zero does not constrain.
         let (mut outer, mut inner) = ((0, 0), (0, 0));
-        let (mut side, mut facing) = (self.side, (self.side.out_x, self.side.out_y));
+        let (mut side, mut facing) = (self.side, (self.side.out[0], self.side.out[1]));
         let (mut end, mut end_sides) = (side, 0);
         let mut sides = 0;
         while sides < EDGE_SIDES_MAX.min(end_sides + LOOKAHEAD_SIDES) {
-            side = side.next(grid.shape, rock);
+            side = side.next(|[x, y]| is_rock(rock, (y + 1) * grid.shape.stride as i32 + x + 1));
             sides += 1;
-            let turned_back = side.out_x * facing.0 + side.out_y * facing.1 < 0;
+            let turned_back = side.out[0] * facing.0 + side.out[1] * facing.1 < 0;
             if turned_back {
                 break;
             }
-            facing = (facing.0 | side.out_x, facing.1 | side.out_y);
+            facing = (facing.0 | side.out[0], facing.1 | side.out[1]);
             let (x, y) = vertex(grid, side);
             let to = ((x - from.0) << SUBPIXEL_BITS, (y - from.1) << SUBPIXEL_BITS);
             if cross(outer, to) >= 0 && cross(to, inner) >= 0 {
                 (end, end_sides) = (side, sides);
             }
-            if side == self.first {
+            if side.is_first(self.start) {
                 break;
             }
             if to == (0, 0) {
@@ -89,8 +93,9 @@ impl Tracer {
             }
             // On the frame's edge the gate is a point, so that a cut rock's outline lies on the edge.
             let slack = i32::from(!faces_frame_edge(grid, side));
-            let gate =
-                |reach: i32| (to.0 + side.out_x * reach * slack, to.1 + side.out_y * reach * slack);
+            let gate = |reach: i32| {
+                (to.0 + side.out[0] * reach * slack, to.1 + side.out[1] * reach * slack)
+            };
             if cross(outer, gate(outward)) >= 0 {
                 outer = gate(outward);
             }
@@ -113,8 +118,8 @@ fn cross(a: Vector, b: Vector) -> i32 {
 
 #[inline]
 fn faces_frame_edge(grid: &Grid, side: Side) -> bool {
-    (side.x + side.out_x) as usize >= grid.shape.width
-        || (side.y + side.out_y) as usize >= grid.shape.height
+    (side.cell[0] + side.out[0]) as usize >= grid.shape.width
+        || (side.cell[1] + side.out[1]) as usize >= grid.shape.height
 }
 
 /// The last pixel of the cell, in the middle of `side`.
@@ -127,7 +132,7 @@ fn vertex(grid: &Grid, side: Side) -> Vector {
         _ => ((cell + 1) << grid.shift) - 1,
     };
     (
-        along(side.x, side.out_x, grid.shape.width, grid.width_px),
-        along(side.y, side.out_y, grid.shape.height, grid.height_px),
+        along(side.cell[0], side.out[0], grid.shape.width, grid.width_px),
+        along(side.cell[1], side.out[1], grid.shape.height, grid.height_px),
     )
 }

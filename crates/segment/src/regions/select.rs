@@ -11,7 +11,7 @@ use crate::memory::Regions;
 use crate::params::SegmentParams;
 
 /// A unit's work, in cell sides traced.
-const UNIT_SIDES: u32 = 1500;
+const UNIT_SIDES: u32 = crate::UNIT_COST as u32 / 140;
 
 /// The least mean log-odds, in sixteenths, that a patch does not lie in sand.
 const FIRMNESS_MIN_Q4: i32 = 22;
@@ -47,6 +47,7 @@ impl Selector {
     }
 
     /// Does one unit on the first `count` patches.
+    #[inline(never)]
     pub fn advance(
         &mut self,
         grid: &Grid,
@@ -71,7 +72,8 @@ impl Selector {
             };
             if is_believable(patch, params) {
                 let room = traced.get_mut(self.traced_points..).unwrap_or_default();
-                let tracer = self.tracer.get_or_insert(Tracer::new(patch.start));
+                let start = grid.shape.place(patch.start as usize);
+                let tracer = self.tracer.get_or_insert(Tracer::new(start));
                 if !tracer.advance(grid, maps.rock, room, &mut sides_left).is_done() {
                     break;
                 }
@@ -140,13 +142,17 @@ impl Selector {
 fn is_believable(patch: &Patch, params: &SegmentParams) -> bool {
     let odds_min =
         patch.cells.saturating_mul(params.confidence_min_q4).saturating_add(EVIDENCE_MIN_Q4);
-    patch.aim_merit > 0
+    patch.aim.cell().is_some()
         && patch.island == 0
         && patch.odds >= odds_min
         && patch.firmness >= patch.cells as i32 * FIRMNESS_MIN_Q4
 }
 
 fn aim_px(grid: &Grid, patch: &Patch) -> Point {
-    let [x, y] = [patch.aim.x, patch.aim.y].map(|cell| grid.centre_px(cell.into()) as u16);
+    let [x, y] = patch
+        .aim
+        .cell()
+        .map_or([0; 2], |cell| grid.shape.place(cell))
+        .map(|cell| grid.centre_px(cell) as u16);
     Point { x, y }
 }

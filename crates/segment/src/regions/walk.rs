@@ -1,51 +1,48 @@
 //! Walks clockwise around a patch, one cell side at a time.
 
-use dropstone_base::Point;
+use core::array::from_fn;
 
-use crate::grid::Shape;
-
-/// A side of a rock cell that faces out of its patch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Side {
-    pub x: i32,
-    pub y: i32,
+/// A side of a rock cell that faces out of its patch. Places and steps have `N` coordinates: a
+/// column and a row, or just an index into a map.
+#[derive(Clone, Copy, Debug)]
+pub struct Side<const N: usize> {
+    pub cell: [i32; N],
     /// The step to the cell that it faces.
-    pub out_x: i32,
-    pub out_y: i32,
+    pub out: [i32; N],
+    /// The step along it.
+    ahead: [i32; N],
 }
 
-impl Side {
+impl<const N: usize> Side<N> {
     /// The left side of a patch's first cell, which is always on its outer boundary.
-    pub fn first(start: Point) -> Self {
-        Self { x: start.x.into(), y: start.y.into(), out_x: -1, out_y: 0 }
+    pub fn first(cell: [i32; N], left: [i32; N], up: [i32; N]) -> Self {
+        Self { cell, out: left, ahead: up }
     }
 
-    /// Where its cell lies in a map.
-    #[inline]
-    pub fn index(self, shape: Shape) -> usize {
-        shape.index(self.x as usize, self.y as usize)
+    /// Whether this is the [`first`](Self::first) side of the patch that starts at `cell`.
+    #[inline(always)]
+    pub fn is_first(self, cell: [i32; N]) -> bool {
+        self.out[0] == -1 && (0..N).all(|axis| self.cell[axis] == cell[axis])
     }
 
     /// The next side. Cells that only share a corner are not joined.
-    #[inline]
-    pub fn next(self, shape: Shape, rock: &[i8]) -> Self {
-        let Self { x, y, out_x, out_y } = self;
-        let (ahead_x, ahead_y) = (-out_y, out_x);
-        let is_rock = |x: i32, y: i32| {
-            let index = (y + 1) * shape.stride as i32 + x + 1;
-            rock.get(index as usize).is_some_and(|&odds| odds > 0)
-        };
-        if !is_rock(x + ahead_x, y + ahead_y) {
-            Self { x, y, out_x: ahead_x, out_y: ahead_y }
-        } else if is_rock(x + ahead_x + out_x, y + ahead_y + out_y) {
-            Self {
-                x: x + ahead_x + out_x,
-                y: y + ahead_y + out_y,
-                out_x: -ahead_x,
-                out_y: -ahead_y,
-            }
+    #[inline(always)]
+    pub fn next(self, is_rock: impl Fn([i32; N]) -> bool) -> Self {
+        let Self { cell, out, ahead } = self;
+        let onward = from_fn(|axis| cell[axis] + ahead[axis]);
+        let corner = from_fn(|axis| onward[axis] + out[axis]);
+        if !is_rock(onward) {
+            Self { cell, out: ahead, ahead: out.map(|step| -step) }
+        } else if is_rock(corner) {
+            Self { cell: corner, out: ahead.map(|step| -step), ahead: out }
         } else {
-            Self { x: x + ahead_x, y: y + ahead_y, out_x, out_y }
+            Self { cell: onward, out, ahead }
         }
     }
+}
+
+/// Whether the cell at `index` of the rock map is rock.
+#[inline(always)]
+pub fn is_rock(rock: &[i8], index: i32) -> bool {
+    rock.get(index as usize).is_some_and(|&odds| odds > 0)
 }
