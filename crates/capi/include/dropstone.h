@@ -91,6 +91,11 @@
 #define DROPSTONE_GIVEN_POINTS_MAX (1 << 20)
 
 /*
+ The value of `takes_frames` that refuses a frame without given outlines.
+ */
+#define DROPSTONE_FRAMES_WITH_OUTLINES 2
+
+/*
  The values named in a pick's reason.
  */
 #define DROPSTONE_CUES 3
@@ -514,7 +519,7 @@ enum DROPSTONE_Cause
    */
   DROPSTONE_Cause_FrameSide = 73,
   /*
-   `takes_frames` is zero.
+   `takes_frames` is zero, or asks for outlines that were not given.
    */
   DROPSTONE_Cause_NoFrames = 74,
   /*
@@ -1015,6 +1020,7 @@ typedef struct DROPSTONE_Limits {
   uint32_t bands;
   /*
    Zero refuses frames, and so saves the segmenter's memory where only tiles or rows come.
+   [`FRAMES_WITH_OUTLINES`] saves most of it where the caller outlines every frame's targets.
    */
   uint32_t takes_frames;
   /*

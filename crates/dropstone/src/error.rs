@@ -125,7 +125,7 @@ pub enum Cause {
     UnknownPurpose = 72,
     /// A side of the frame is zero, or longer than any parameters allow.
     FrameSide = 73,
-    /// `takes_frames` is zero.
+    /// `takes_frames` is zero, or asks for outlines that were not given.
     NoFrames = 74,
     /// The strip does not lie inside its frame.
     StripTop = 75,

@@ -206,7 +206,7 @@ impl Job<'_> {
         Cause::TooManyTargets.unless_at_most(self.rows(plan), limits.targets_max as usize)?;
         match self {
             Self::Frame { frame, outlines, .. } => {
-                if !plan.takes_frames() {
+                if !plan.takes_frames() || outlines.is_none() && !plan.segments() {
                     return Err(Cause::NoFrames.into());
                 }
                 admit(plan, frame)?;

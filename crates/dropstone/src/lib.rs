@@ -64,7 +64,8 @@ pub use guard::{Guarded, Seal};
 pub use job::{CropSize, FrameInfo, Job, Outlines, Purpose, Stamp, StripPlace};
 pub use pairing::{FEATURES_COUNT, Features, RankerKind, RankerParams};
 pub use params::{
-    GIVEN_POINTS_MAX, Limits, Params, RANKERS_MAX, SOL_TARGETS_MAX, STORED_PARAMS_BYTES,
+    FRAMES_WITH_OUTLINES, GIVEN_POINTS_MAX, Limits, Params, RANKERS_MAX, SOL_TARGETS_MAX,
+    STORED_PARAMS_BYTES,
 };
 pub use plan::Plan;
 pub use prior::Tally;

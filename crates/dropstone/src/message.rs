@@ -63,7 +63,9 @@ impl Display for Error {
                  keeps, so the engine must be started again with them",
             ),
             Cause::Overlap => f.write_str("a buffer overlaps the arena or another buffer"),
-            Cause::NoFrames => f.write_str("the engine is set to take no frames (takes_frames)"),
+            Cause::NoFrames => f.write_str(
+                "the engine is set to take no frames, or only outlined ones (takes_frames)",
+            ),
             Cause::WrongLength => {
                 write!(f, "its contents have {given} bytes, which its format does not allow")
             }

@@ -27,6 +27,9 @@ pub const SOL_TARGETS_MAX: u32 = 1 << 16;
 /// The most vertices that can be given with one frame.
 pub const GIVEN_POINTS_MAX: u32 = 1 << 20;
 
+/// The value of `takes_frames` that refuses a frame without given outlines.
+pub const FRAMES_WITH_OUTLINES: u32 = 2;
+
 /// The sizes that the arena is planned for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
@@ -46,6 +49,7 @@ pub struct Limits {
     /// The bands of each frame, strip or crop.
     pub bands: u32,
     /// Zero refuses frames, and so saves the segmenter's memory where only tiles or rows come.
+    /// [`FRAMES_WITH_OUTLINES`] saves most of it where the caller outlines every frame's targets.
     pub takes_frames: u32,
     /// The longest autoencoder that can be loaded, without its envelope, if a ranker is one.
     pub autoencoder_bytes_max: u32,

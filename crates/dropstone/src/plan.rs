@@ -10,7 +10,7 @@ use crate::downlink::PACKET_BYTES;
 use crate::error::Error;
 use crate::memory::Memory;
 use crate::pairing::{FEATURES_COUNT, Features, RankerKind};
-use crate::params::{Limits, Params, RANKERS_MAX, STORED_PARAMS_BYTES};
+use crate::params::{FRAMES_WITH_OUTLINES, Limits, Params, RANKERS_MAX, STORED_PARAMS_BYTES};
 use crate::prior::{Slot, carve_records};
 use crate::rankers::{self, Visit};
 use crate::results::Summary;
@@ -67,7 +67,7 @@ impl<'p> Plan<'p> {
 
         let limits = plan.segment_limits();
         let segment = Carver::bytes_for(|from| {
-            plan.takes_frames().then(|| dropstone_segment::Scratch::carve(&limits, from))
+            plan.segments().then(|| dropstone_segment::Scratch::carve(&limits, from))
         });
         plan.sizes.outline_bytes =
             Carver::bytes_for(|from| plan.takes_frames().then(|| Regions::carve(&limits, from)));
@@ -127,6 +127,10 @@ impl<'p> Plan<'p> {
 
     pub(crate) fn takes_frames(&self) -> bool {
         self.limits().takes_frames != 0
+    }
+
+    pub(crate) fn segments(&self) -> bool {
+        self.takes_frames() && self.limits().takes_frames != FRAMES_WITH_OUTLINES
     }
 
     pub(crate) fn judges_frames(&self) -> bool {
