@@ -35,8 +35,11 @@ pub struct Qemu {
 impl Qemu {
     /// Boots the firmware up to its first wait. Also returns the file that holds the guest's memory.
     pub fn boot(options: &Options) -> Result<(Self, File), Error> {
-        check_version(&options.qemu)?;
+        // Asking QEMU its version takes a fifth as long as booting, so only a failure does.
+        Self::launch(options).or_else(|error| check_version(&options.qemu).and(Err(error)))
+    }
 
+    fn launch(options: &Options) -> Result<(Self, File), Error> {
         // QEMU needs these names only until it has booted, so no file is left however the run ends.
         let folder = temporary_folder()?;
         let (firmware, memory_path) =
