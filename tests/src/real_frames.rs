@@ -51,5 +51,5 @@ fn the_study_runs_on_the_published_boxes_and_labels() {
     );
     assert_eq!(study.pairings.len(), 14);
     assert!(study.pairings.iter().all(|result| result.instructions_per_frame > Some(0)));
-    assert_memory(study.memory, 8 * MIB);
+    assert_ram(study.memory, 8 * MIB);
 }

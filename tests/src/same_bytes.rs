@@ -50,7 +50,7 @@ fn geometry_and_picks_agree_too() {
 #[test]
 fn every_ranker_together_fits_in_eight_mebibytes_and_in_short_steps() {
     let replay = run(&setup(Target::Ppc750, EVERY_RANKER), &mission(synthetic(13, 3, 1024)));
-    assert_memory(replay.memory, 8 * MIB);
+    assert_ram(replay.memory, 8 * MIB);
     for frame in replay.frames {
         assert!(frame.cost.unwrap().longest_step <= STEP_INSTRUCTIONS_MAX, "{:?}", frame.cost);
     }

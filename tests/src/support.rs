@@ -87,3 +87,8 @@ pub fn assert_memory(memory: Option<Memory>, total_bytes_max: u64) {
     assert!(memory.stack_bytes <= 8 * 1024, "{memory:?}");
     assert!((1..=memory.arena_bytes).contains(&memory.arena_high_water_bytes), "{memory:?}");
 }
+
+/// The same without the prior's slots, which are not RAM. A forest on crops has over 1 MiB in each.
+pub fn assert_ram(memory: Option<Memory>, bytes_max: u64) {
+    assert_memory(memory, bytes_max + memory.unwrap().slot_bytes);
+}

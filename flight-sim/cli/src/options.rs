@@ -89,18 +89,15 @@ impl Flight {
             config.rankers =
                 named.map(|(index, &kind)| config.ranker(kind, asked(index))).collect();
         }
-        config.model = rankers.model.clone().or(config.model);
-        let asks_autoencoder = rankers.model.is_some() || rankers.measure.is_some();
+        config.model = rankers.model.as_deref().map(Into::into).or(config.model);
         if config.rankers.is_empty() {
-            let kind =
-                (asks_autoencoder || config.model.is_some()).then_some(RankerKind::Autoencoder);
+            let asks_autoencoder = config.model.is_some() || rankers.measure.is_some();
+            let kind = asks_autoencoder.then_some(RankerKind::Autoencoder);
             config.rankers.push(RankerConfig { kind, ..RankerConfig::default() });
         }
-        ensure!(
-            !asks_autoencoder
-                || config.rankers.iter().any(|it| it.kind == Some(RankerKind::Autoencoder)),
-            "--model and --measure are for --ranker autoencoder"
-        );
+        if self.profile && self.target == Target::Host {
+            eprintln!("note: --profile is not used: only --target ppc750 counts instructions");
+        }
         let (features, count) = (&rankers.features, config.rankers.len());
         ensure!(
             features.len() <= 1 || features.len() == count,

@@ -43,8 +43,8 @@ impl Output {
 }
 
 fn report(mut folder: OutFolder, command: &str, document: &impl Serialize) -> Result<()> {
-    let document = serde_json::to_value(document)?;
-    let json = folder.write(command, ".json", &serde_json::to_vec(&document)?)?;
+    let document = serde_json::to_string(document)?;
+    let json = folder.write(command, ".json", document.as_bytes())?;
     let mut reserve = |stem: &str, ending: &str| folder.reserve(stem, ending);
     let files = flight_sim_report::report(command, &document, &json, &mut reserve)
         .context("cannot make the report")?;

@@ -4,11 +4,10 @@ use std::fmt::Write as _;
 use std::io::Write as _;
 
 use anyhow::Result;
-use flight_sim_replay::{Cost, Memory, Profile, Skipped};
-pub use flight_sim_report::{count, size};
+use flight_sim_replay::{Amounts, Cost, Memory, Profile, Skipped};
+pub use flight_sim_report::{count, size, time};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
-use serde_json::{Map, Value};
 use tabwriter::TabWriter;
 
 use crate::Outcome;
@@ -25,12 +24,8 @@ impl Page {
     }
 
     pub fn cost(&mut self, label: &str, cost: &Cost) {
-        let [low, high] = cost.seconds();
-        self.line(format_args!(
-            "{label}{} instructions, the longest step {}; modelled {low:.2}-{high:.2} s at 133 MHz",
-            count(cost.instructions()),
-            count(cost.longest_step)
-        ));
+        let (all, step) = (work(cost.instructions(), cost.seconds()), count(cost.longest_step));
+        self.line(format_args!("{label}{all} at 133 MHz; the longest step {step}"));
     }
 
     pub fn memory(&mut self, memory: Option<Memory>) {
@@ -39,20 +34,25 @@ impl Page {
                 .line("Ran on the host: time and memory are measured only with --target ppc750.");
         };
         self.line(format_args!(
-            "Memory: {} of 16 MiB (code and constants {}, stack {}, arena {}, input buffer {})",
+            "Memory: {} of 16 MiB (code and constants {}, stack {}, arena {}, input buffer {}, \
+             uplink and packet {}, prior slots {})",
             size(memory.total_bytes),
             size(memory.code_bytes + memory.constant_bytes + memory.data_bytes),
             size(memory.stack_bytes),
             size(memory.arena_bytes),
-            size(memory.buffer_bytes)
+            size(memory.buffer_bytes),
+            size(memory.link_bytes),
+            size(memory.slot_bytes)
         ));
     }
 
     pub fn profile(&mut self, profile: Option<&Profile>) {
         let Some(Profile(functions)) = profile else { return };
-        self.line("\ninstructions\tfunction");
-        for (function, instructions) in functions.iter().take(PROFILE_LINES) {
-            self.line(format_args!("{}\t{function}", HumanCount(*instructions)));
+        self.line("\ninstructions\tmodelled ms, slow end\tcache misses\tfunction");
+        for line in functions.iter().take(PROFILE_LINES) {
+            let [instructions, misses] = [line.instructions, line.cache_misses].map(HumanCount);
+            let slow_ms = 1e3 * line.slow_seconds;
+            self.line(format_args!("{instructions}\t{slow_ms:.2}\t{misses}\t{}", line.function));
         }
     }
 
@@ -63,10 +63,15 @@ impl Page {
     }
 }
 
+/// Such as `41.2 M instructions, modelled 0.18-0.76 s`.
+pub fn work(instructions: u64, seconds: [f64; 2]) -> String {
+    format!("{} instructions, modelled {}", count(instructions), time(seconds))
+}
+
 /// The value of an explanation that lies farthest out, such as `area +3.1`.
-pub fn most_unusual(explanation: &Map<String, Value>) -> String {
-    let amounts = explanation.iter().filter_map(|(name, amount)| Some((name, amount.as_f64()?)));
-    let most = amounts.filter(|it| it.1 != 0.0).max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()));
+pub fn most_unusual(explanation: &Amounts) -> String {
+    let most =
+        explanation.iter().filter(|it| it.1 != 0.0).max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()));
     most.map_or("-".into(), |(name, amount)| format!("{} {amount:+.1}", text(name)))
 }
 
@@ -85,6 +90,11 @@ pub fn progress(steps: usize, unit: &'static str) -> ProgressBar {
         .with_style(style)
         .with_message(unit)
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// Puts each note on standard error.
+pub fn notes(notes: &[String]) {
+    notes.iter().for_each(|note| eprintln!("note: {}", text(note)));
 }
 
 /// Names each skipped file on standard error.

@@ -5,7 +5,9 @@ use dropstone::autoencoder::{Check, Model};
 use dropstone::downlink::{self, Entry};
 use dropstone::geometry::WhyNot;
 use dropstone::wire::{Envelope, Format};
-use dropstone::{Error, Features, Params, RankerParams, SavedPrior, Score, Scorer, UNKNOWN_SOL};
+use dropstone::{
+    Error, Features, Params, RankerParams, SavedPrior, Score, Scorer, Stamp, UNKNOWN_SOL,
+};
 use flight_sim_replay::config::{MEASURES, pairing_name};
 use flight_sim_replay::{Config, SavedPriors};
 use serde_json::{Value, json};
@@ -75,7 +77,7 @@ fn prior(bytes: &[u8]) -> Result<Value, Error> {
         "sequence": saved.sequence,
         "targets": saved.tally.targets,
         "frames": saved.tally.frames,
-        "last_sol": (saved.tally.frames > 0).then_some(saved.tally.newest.sol),
+        "last_sol": (saved.tally.newest != Stamp::default()).then_some(saved.tally.newest.sol),
         "features": Vec::from_iter(kept.clone().map(|(features, _)| features.name())),
         "records": Vec::from_iter(kept.map(|(features, record)| json!({
             "features": features.name(),

@@ -53,9 +53,9 @@ pub fn find(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Found {
             search.skipped.push((path.to_owned(), error));
         }
     }
-    let Search { frames, mut skipped, .. } = search;
+    let Search { frames, mut skipped, mut folders, .. } = search;
     // Bare pixels are no fault if a label of another name claimed them.
-    skipped.retain(|(path, _)| !frames.contains_key(&identity(path)));
+    skipped.retain(|(path, _)| !frames.contains_key(&folders.identity(path)));
     Found { frames: in_order(frames.into_values().collect()), skipped }
 }
 
@@ -65,6 +65,7 @@ struct Search {
     frames: HashMap<PathBuf, Entry>,
     skipped: Vec<(PathBuf, Error)>,
     visited_folders: HashSet<PathBuf>,
+    folders: Folders,
 }
 
 /// How the pictures that flight-sim draws end. They are not frames, even beside them.
@@ -107,7 +108,7 @@ impl Search {
 
     fn file(&mut self, path: &Path, prefix: &str) -> Result<(), Error> {
         let source = Source::locate(path)?;
-        let identity = identity(&source.data_path);
+        let identity = self.folders.identity(&source.data_path);
         // Of a pair, the detached label is the archive's word on the product.
         let replaces = |known: &Entry| is_label_file(path) && !has_extension(&known.path, &["lbl"]);
         if self.frames.get(&identity).is_none_or(replaces) {
@@ -153,10 +154,17 @@ fn natural_key(name: &str) -> Vec<u8> {
     key
 }
 
-/// The same for every route to a folder's entry. Two links to one file stay two frames.
-fn identity(path: &Path) -> PathBuf {
-    let folder = path.with_file_name(".");
-    folder.canonicalize().unwrap_or(folder).join(path.file_name().unwrap_or_default())
+/// The canonical path of each folder, which takes a system call for each of its parts.
+#[derive(Default)]
+struct Folders(HashMap<PathBuf, PathBuf>);
+
+impl Folders {
+    /// The same for every route to a folder's entry. Two links to one file stay two frames.
+    fn identity(&mut self, path: &Path) -> PathBuf {
+        let canonical = |folder: &PathBuf| folder.canonicalize().unwrap_or_else(|_| folder.clone());
+        let folder = self.0.entry(path.with_file_name(".")).or_insert_with_key(canonical);
+        folder.join(path.file_name().unwrap_or_default())
+    }
 }
 
 fn file_name(path: &Path) -> String {

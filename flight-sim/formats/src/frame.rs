@@ -4,10 +4,10 @@ use crate::View;
 use dropstone_base::{Pixels, Sample};
 
 /// The weights of red, green and blue in grey (ITU-R BT.601), in thousandths.
-const LUMA: [u64; 3] = [299, 587, 114];
+const LUMA: [u32; 3] = [299, 587, 114];
 
 /// A JPEG decoder's rounding can part the channels of a grey picture by this much.
-const GREY_TOLERANCE_LEVELS: u32 = 2;
+const GREY_TOLERANCE_LEVELS: u8 = 2;
 
 /// A frame's pixels, band by band, and row by row from the top left. Zero marks missing data.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,24 +74,11 @@ impl Frame {
 
     /// Luma of three bands; the mean of any other number.
     pub fn into_grey(self) -> Self {
-        fn mix<S: Sample>(samples: &[S], band_px: usize) -> impl Iterator<Item = u32> {
-            let bands = samples.len() / band_px;
-            let weights = if bands == LUMA.len() { LUMA.to_vec() } else { vec![1; bands] };
-            let whole: u64 = weights.iter().sum();
-            (0..band_px).map(move |at| {
-                let parts = weights.iter().zip(samples[at..].iter().step_by(band_px));
-                let sum: u64 = parts.map(|(weight, part)| weight * u64::from(part.count())).sum();
-                // A faint measurement must not pass for missing data.
-                ((sum + whole / 2) / whole).max(sum.min(1)) as u32
-            })
-        }
         let band_px = self.band_px();
         let samples = match &self.samples {
             _ if self.bands() == 1 => return self,
-            Samples::Bits8(all) => Samples::Bits8(mix(all, band_px).map(|it| it as u8).collect()),
-            Samples::Bits12(all) => {
-                Samples::Bits12(mix(all, band_px).map(|it| it as u16).collect())
-            }
+            Samples::Bits8(all) => Samples::Bits8(mixed(all, band_px, |grey| grey as u8)),
+            Samples::Bits12(all) => Samples::Bits12(mixed(all, band_px, |grey| grey as u16)),
         };
         Self { samples, ..self }
     }
@@ -106,13 +93,29 @@ impl Frame {
     /// Whether all bands are alike, as in a grey picture that was saved as RGB.
     pub fn is_grey(&self) -> bool {
         fn alike<S: Sample>(samples: &[S], band_px: usize) -> bool {
-            let first = samples[..band_px].iter().cycle();
-            let near = |(a, b): (&S, &S)| a.grey().abs_diff(b.grey()) <= GREY_TOLERANCE_LEVELS;
-            samples[band_px..].iter().zip(first).all(near)
+            // Runs without a branch are compared many samples at a time.
+            const RUN_PX: usize = 1024;
+            let are_near = |(own, first): (&[S], &[S])| {
+                let gaps =
+                    own.iter().zip(first).map(|(a, b)| (a.grey() as u8).abs_diff(b.grey() as u8));
+                gaps.fold(0, u8::max) <= GREY_TOLERANCE_LEVELS
+            };
+            let (first, others) = samples.split_at(band_px);
+            others
+                .chunks(band_px)
+                .all(|band| band.chunks(RUN_PX).zip(first.chunks(RUN_PX)).all(are_near))
         }
         match &self.samples {
             Samples::Bits8(samples) => alike(samples, self.band_px()),
             Samples::Bits12(samples) => alike(samples, self.band_px()),
+        }
+    }
+
+    /// Whether every sample is 0, which stands for no data.
+    pub fn is_blank(&self) -> bool {
+        match &self.samples {
+            Samples::Bits8(levels) => levels.iter().all(|&level| level == 0),
+            Samples::Bits12(counts) => counts.iter().all(|&count| count == 0),
         }
     }
 
@@ -133,4 +136,20 @@ impl Frame {
         )
         .expect("a frame's samples fill a permitted size")
     }
+}
+
+/// Luma of three bands; the mean of any other number.
+fn mixed<S: Sample>(samples: &[S], band_px: usize, narrow: impl Fn(u32) -> S) -> Vec<S> {
+    // A faint measurement must not pass for missing data.
+    let grey = |sum: u32, whole: u32| narrow(((sum + whole / 2) / whole).max(sum.min(1)));
+    let bands = Vec::from_iter(samples.chunks(band_px));
+    if let [red, green, blue] = bands[..] {
+        let luma = |((red, green), blue): ((&S, &S), &S)| {
+            let sum = LUMA[0] * red.count() + LUMA[1] * green.count() + LUMA[2] * blue.count();
+            grey(sum, LUMA.iter().sum())
+        };
+        return red.iter().zip(green).zip(blue).map(luma).collect();
+    }
+    let sum = |at: usize| bands.iter().map(|band| band[at].count()).fold(0, u32::saturating_add);
+    (0..band_px).map(|at| grey(sum(at).min(u32::MAX / 2), bands.len() as u32)).collect()
 }

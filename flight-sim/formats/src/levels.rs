@@ -2,7 +2,7 @@
 
 use crate::Samples;
 use crate::raster::{Layout, Raster};
-use crate::sample::{Kind, SampleType};
+use crate::sample::Kind;
 
 const LEVEL_MAX: f64 = 255.0;
 const COUNT_MAX: f64 = 4095.0;
@@ -15,7 +15,7 @@ const SAMPLES_PER_HOT_PIXEL: usize = 1000;
 const SAMPLES_PER_NEGATIVE: usize = 100;
 
 /// A larger image is judged by about this many of its samples, evenly spread.
-const SAMPLES_JUDGED: usize = 1 << 21;
+const SAMPLES_JUDGED: usize = 1 << 16;
 
 /// Writers mark missing reals with values past this, often without saying so.
 const FILL_MAGNITUDE: f64 = 1e30;
@@ -71,11 +71,11 @@ impl Range {
 
 /// What `value_of` makes of about `count` samples, evenly spread.
 fn judged_values(raster: &Raster, count: usize, value_of: impl Fn(f64) -> Option<f64>) -> Vec<f64> {
-    let (layout, mut values) = (&raster.layout, Vec::new());
+    let (layout, mut values) = (&raster.layout, Vec::with_capacity(count));
     let step = layout.sample_count().div_ceil(count);
     for (row, (band, line)) in raster.rows().enumerate() {
-        let judged = raster.row_bytes(band, line).skip(row % step).step_by(step);
-        values.extend(judged.filter_map(|bytes| value_of(layout.sample_type.read(bytes))));
+        let judged = (row % step..layout.samples.count).step_by(step);
+        values.extend(judged.filter_map(|sample| value_of(raster.value(band, line, sample))));
     }
     values
 }
@@ -112,17 +112,29 @@ fn stated_white(layout: &Layout) -> Option<f64> {
         .then(|| f64::from((1 << depth_bits.max(8)) - 1))
 }
 
-#[inline]
+/// Whether the file's header alone says that its samples become 8-bit levels.
+pub fn has_eight_bits(layout: &Layout) -> bool {
+    layout.sample_type.bytes == 1 && stated_white(layout).is_some()
+}
+
+#[inline(always)]
 fn is_data(layout: &Layout, stored: f64) -> bool {
     let meaning = &layout.meaning;
     stored.abs() < FILL_MAGNITUDE
-        && !meaning.missing.contains(&stored)
-        && !meaning.saturated.contains(&stored)
+        && !is_among(&meaning.missing, stored)
+        && !is_among(&meaning.saturated, stored)
         && meaning.valid.as_ref().is_none_or(|valid| valid.contains(&stored))
 }
 
+/// For the few constants of a label, `contains` spends far longer on setting out.
+#[inline(always)]
+#[expect(clippy::manual_contains)]
+fn is_among(constants: &[f64], stored: f64) -> bool {
+    constants.iter().any(|&constant| constant == stored)
+}
+
 /// The physical value of a sample that is not fill.
-#[inline]
+#[inline(always)]
 fn measured(layout: &Layout, stored: f64) -> Option<f64> {
     let (factor, offset) = layout.meaning.calibration.unwrap_or((1.0, 0.0));
     Some(stored * factor + offset).filter(|value| value.is_finite() && is_data(layout, stored))
@@ -170,29 +182,39 @@ impl Scale {
 
     /// All the bands, one after another.
     pub fn bands(&self, raster: &Raster) -> Samples {
-        let layout = &raster.layout;
-        let level = |stored| self.level(self.share(layout, stored));
-        let SampleType { bytes: size, big_endian, .. } = layout.sample_type;
-        if size > 2 || layout.sample_count() < 1 << (8 * size) {
-            return self.collect(raster.values().map(level));
+        if self.eight_bits {
+            Samples::Bits8(self.levels(raster, |level| level as u8))
+        } else {
+            Samples::Bits12(self.levels(raster, |level| level))
         }
-        // There are fewer possible values than samples, so each is worked out once.
-        let levels = Vec::from_iter(
-            (0..1 << (8 * size)).map(|word| level(layout.sample_type.value_of(word))),
-        );
-        let stored = raster.rows().flat_map(|(band, line)| raster.row_bytes(band, line));
-        let word = |high: u8, low: u8| levels[usize::from(u16::from_be_bytes([high, low]))];
-        match (size, big_endian) {
-            (1, _) => self.collect(stored.map(|bytes| word(0, bytes[0]))),
-            (_, true) => self.collect(stored.map(|bytes| word(bytes[0], bytes[1]))),
-            (_, false) => self.collect(stored.map(|bytes| word(bytes[1], bytes[0]))),
+    }
+
+    fn levels<T: Copy>(&self, raster: &Raster, narrow: impl Fn(u16) -> T) -> Vec<T> {
+        let (layout, sample_type) = (&raster.layout, raster.layout.sample_type);
+        let level = |stored| narrow(self.level(self.share(layout, stored)));
+        // Where there are fewer possible values than samples, each is worked out once.
+        let table = || -> Vec<T> {
+            (0..1 << sample_type.bits()).map(|word| level(sample_type.value_of(word))).collect()
+        };
+        match sample_type.bytes {
+            1 => {
+                let table = table();
+                raster.map(|[byte]| table[usize::from(byte)])
+            }
+            2 if layout.sample_count() > 1 << 16 => {
+                let (table, turn) = (table(), if sample_type.big_endian { 8 } else { 0 });
+                raster.map(|pair| table[usize::from(u16::from_le_bytes(pair).rotate_left(turn))])
+            }
+            2 => raster.map(|bytes: [u8; 2]| level(sample_type.read(&bytes))),
+            4 => raster.map(|bytes: [u8; 4]| level(sample_type.read(&bytes))),
+            _ => raster.map(|bytes: [u8; 8]| level(sample_type.read(&bytes))),
         }
     }
 
     /// How far a value lies from black to white. Only missing data is at 0.
-    #[inline]
+    #[inline(always)]
     fn share(&self, layout: &Layout, stored: f64) -> f64 {
-        if layout.meaning.saturated.contains(&stored) {
+        if is_among(&layout.meaning.saturated, stored) {
             return 1.0;
         }
         let value = if self.physical {
@@ -210,18 +232,5 @@ impl Scale {
         let top = if self.eight_bits { LEVEL_MAX } else { COUNT_MAX };
         // A faint measurement must not pass for missing data.
         ((share * top + self.rounding) as u16).max(u16::from(share > 0.0))
-    }
-
-    fn collect(&self, levels: impl Iterator<Item = u16>) -> Samples {
-        // `for_each` runs nested rows as plain loops, which `collect` does not.
-        if self.eight_bits {
-            let mut samples = Vec::new();
-            levels.for_each(|level| samples.push(level as u8));
-            Samples::Bits8(samples)
-        } else {
-            let mut samples = Vec::new();
-            levels.for_each(|level| samples.push(level));
-            Samples::Bits12(samples)
-        }
     }
 }

@@ -2,6 +2,7 @@
 //! [`tables`] reads features, targets and labels.
 #![forbid(unsafe_code)]
 
+mod alike;
 mod error;
 mod find;
 mod frame;
@@ -26,12 +27,13 @@ mod text;
 mod vicar;
 mod view;
 
+pub use alike::{Gamut, open_alike};
 pub use error::{Error, FORMATS};
 pub use find::{Entry, Found, PICTURE_ENDING, find};
 pub use frame::{Frame, Samples};
 pub use label::MSL_ARM_STOWED_RAD;
 pub use names::{SolSource, msl_sol_start_clock};
-pub use product::{Number, Product, Summary, open, open_alike};
+pub use product::{Header, Number, Product, Summary, open};
 pub use redundant::{Redundancy, redundancies};
 pub use settings::{SettingsError, read_toml};
 pub use shot::Shot;

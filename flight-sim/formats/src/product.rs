@@ -1,6 +1,6 @@
 //! An opened image file.
 
-use crate::levels::{Range, Scale, passes_stated_depth};
+use crate::levels::{Range, Scale, has_eight_bits, passes_stated_depth};
 use crate::raster::{Layout, Raster};
 use crate::source::Source;
 use crate::{Error, Frame, Samples, Shot, SolSource, View, names};
@@ -19,45 +19,43 @@ pub fn open(path: impl AsRef<Path>) -> Result<Product, Error> {
     Ok(Product { raster, source })
 }
 
-/// Reads every band of each image. All are on one scale, so a dark tile stays darker than the rest.
-pub fn open_alike(paths: &[impl AsRef<Path>]) -> Vec<Result<Frame, Error>> {
-    read_alike(paths, Sides::Limited)
+/// What an image's header says of its pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Header {
+    /// The samples in a row.
+    pub width_px: u32,
+    /// The rows.
+    pub height_px: u32,
+    /// Without alpha. They may turn out to be all alike.
+    pub bands: u32,
+    /// Whether its flight pixels surely have 8 bits. Otherwise only its values can tell.
+    pub has_eight_bits: bool,
 }
 
-/// Whether an image must fit the flight code whole.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Sides {
-    Limited,
-    Any,
+impl Header {
+    /// Reads no pixels, and refuses an image that is too large to become a frame.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let layout = Source::locate(path.as_ref())?.layout()?;
+        check_limits(&layout)?;
+        let [width_px, height_px, bands] =
+            [layout.samples, layout.lines, layout.bands].map(|axis| axis.count as u32);
+        Ok(Self { width_px, height_px, bands, has_eight_bits: has_eight_bits(&layout) })
+    }
 }
 
-pub(crate) fn read_alike(paths: &[impl AsRef<Path>], sides: Sides) -> Vec<Result<Frame, Error>> {
-    let mut joint = Range::EMPTY;
-    let mut alone = |path: &Path| {
-        let product = open(path)?;
-        if sides == Sides::Limited {
-            product.check_limits()?;
-        }
-        let (layout, range) = (&product.raster.layout, product.range());
-        let scale = Scale::of(layout, range);
-        let frame = product.all_bands_on(scale)?;
-        joint = joint.join(range);
-        Ok((frame, layout.clone(), scale))
-    };
-    let first: Vec<Result<_, Error>> = paths.iter().map(|path| alone(path.as_ref())).collect();
-    // Stored samples can be eight times as large as pixels, so they are read again, not kept.
-    let alike = |(first, path): (Result<(Frame, Layout, Scale), Error>, _)| {
-        let (frame, layout, scale) = first?;
-        let shared = Scale::of(&layout, joint);
-        if shared == scale { Ok(frame) } else { open(path)?.all_bands_on(shared) }
-    };
-    first.into_iter().zip(paths).map(alike).collect()
+/// Whether an image is small enough to become flight pixels.
+pub(crate) fn check_limits(layout: &Layout) -> Result<(), Error> {
+    let (width_px, height_px) = (layout.samples.count, layout.lines.count);
+    if width_px.max(height_px) > FRAME_SIDE_MAX_PX as usize {
+        return Err(Error::FrameTooLarge { width_px, height_px });
+    }
+    Ok(())
 }
 
 /// An image as stored, with what its label says.
 pub struct Product {
     source: Source,
-    raster: Raster,
+    pub(crate) raster: Raster,
 }
 
 /// What a file holds.
@@ -120,7 +118,15 @@ impl Product {
     /// Its size, statistics and label facts.
     pub fn summary(&self) -> Summary {
         let (raster, facts) = (&self.raster, &self.source.facts);
-        let finite = || raster.values().filter(|value| value.is_finite());
+        let finite = raster.values().filter(|value| value.is_finite());
+        let (sum, min, max) =
+            finite.fold((0.0, f64::INFINITY, f64::NEG_INFINITY), |(sum, min, max), value| {
+                (
+                    sum + value,
+                    if value < min { value } else { min },
+                    if value > max { value } else { max },
+                )
+            });
         let real = raster.layout.sample_type.is_real();
         let number = |value: f64| {
             // Past this, a real no longer holds every integer.
@@ -134,9 +140,9 @@ impl Product {
             lines: raster.layout.lines.count,
             samples: raster.layout.samples.count,
             sample_type: raster.layout.sample_type.name(),
-            sum: number(finite().sum()),
-            min: finite().reduce(f64::min).map(number),
-            max: finite().reduce(f64::max).map(number),
+            sum: number(sum),
+            min: (min <= max).then(|| number(min)),
+            max: (min <= max).then(|| number(max)),
             camera: Shot::of(&self.source).camera,
             camera_model: facts.camera_model.clone(),
             sol: when.sol.map(|(sol, _)| sol),
@@ -155,13 +161,13 @@ impl Product {
 
     /// The image as one grey band of flight pixels.
     pub fn frame(&self) -> Result<Frame, Error> {
-        self.check_limits()?;
+        check_limits(&self.raster.layout)?;
         Ok(self.frame_of(self.scale().bands(&self.raster)).into_grey())
     }
 
     /// The image with all its bands, on one scale.
     pub fn all_bands(&self) -> Result<Frame, Error> {
-        self.check_limits()?;
+        check_limits(&self.raster.layout)?;
         self.all_bands_on(self.scale())
     }
 
@@ -171,28 +177,15 @@ impl Product {
         [layout.samples.count, layout.lines.count, layout.bands.count]
     }
 
-    /// Whether it is small enough to become flight pixels.
-    fn check_limits(&self) -> Result<(), Error> {
-        let [width_px, height_px, _] = self.size();
-        if width_px.max(height_px) > FRAME_SIDE_MAX_PX as usize {
-            return Err(Error::FrameTooLarge { width_px, height_px });
-        }
-        Ok(())
-    }
-
-    fn all_bands_on(&self, scale: Scale) -> Result<Frame, Error> {
+    pub(crate) fn all_bands_on(&self, scale: Scale) -> Result<Frame, Error> {
         match self.raster.layout.bands.count {
             bands if bands > BANDS_MAX as usize => Err(Error::TooManyBands(bands)),
             _ => Ok(self.frame_of(scale.bands(&self.raster))),
         }
     }
 
-    fn range(&self) -> Range {
-        Range::of(&self.raster)
-    }
-
     fn scale(&self) -> Scale {
-        Scale::of(&self.raster.layout, self.range())
+        Scale::of(&self.raster.layout, Range::of(&self.raster))
     }
 
     fn frame_of(&self, samples: Samples) -> Frame {

@@ -118,17 +118,32 @@ pub struct Raster {
 }
 
 impl Raster {
-    /// For each sample of one line of one band, the bytes that start with it.
-    pub fn row_bytes(&self, band: usize, line: usize) -> impl Iterator<Item = &[u8]> {
-        let Layout { bands, lines, samples, .. } = self.layout;
-        let row = &self.bytes[band * bands.stride_bytes + line * lines.stride_bytes..];
-        row.chunks(samples.stride_bytes).take(samples.count)
+    /// The bytes from the start of one line of one band on.
+    fn row_bytes(&self, band: usize, line: usize) -> &[u8] {
+        let Layout { bands, lines, .. } = self.layout;
+        &self.bytes[band * bands.stride_bytes + line * lines.stride_bytes..]
     }
 
-    /// The stored values of one line of one band.
-    pub fn row(&self, band: usize, line: usize) -> impl Iterator<Item = f64> {
-        let sample_type = self.layout.sample_type;
-        self.row_bytes(band, line).map(move |bytes| sample_type.read(bytes))
+    /// One stored value.
+    #[inline(always)]
+    pub fn value(&self, band: usize, line: usize, sample: usize) -> f64 {
+        let start = sample * self.layout.samples.stride_bytes;
+        self.layout.sample_type.read(&self.row_bytes(band, line)[start..])
+    }
+
+    /// What `convert` makes of the `BYTES` bytes of each sample, band by band.
+    pub fn map<const BYTES: usize, T>(&self, convert: impl Fn([u8; BYTES]) -> T) -> Vec<T> {
+        let Axis { count, stride_bytes } = self.layout.samples;
+        let mut converted = Vec::with_capacity(self.layout.sample_count());
+        for row in self.rows().map(|(band, line)| self.row_bytes(band, line)) {
+            if stride_bytes == BYTES {
+                converted.extend(row.as_chunks().0[..count].iter().map(|&bytes| convert(bytes)));
+            } else {
+                let bytes = |sample| row[sample * stride_bytes..].as_chunks().0[0];
+                converted.extend((0..count).map(|sample| convert(bytes(sample))));
+            }
+        }
+        converted
     }
 
     /// Every `(band, line)`, band by band.
@@ -139,6 +154,8 @@ impl Raster {
 
     /// Every stored value, band by band.
     pub fn values(&self) -> impl Iterator<Item = f64> {
-        self.rows().flat_map(|(band, line)| self.row(band, line))
+        self.rows().flat_map(move |(band, line)| {
+            (0..self.layout.samples.count).map(move |sample| self.value(band, line, sample))
+        })
     }
 }

@@ -54,7 +54,7 @@ impl SampleType {
     }
 
     /// The number that a bit pattern stands for.
-    #[inline]
+    #[inline(always)]
     pub fn value_of(self, word: u64) -> f64 {
         let spare = 64 - self.bits();
         match (self.kind, self.bytes) {
@@ -73,7 +73,7 @@ impl SampleType {
     }
 
     /// The sample at the start of `bytes`.
-    #[inline]
+    #[inline(always)]
     pub fn read(self, bytes: &[u8]) -> f64 {
         let word = match *bytes {
             [a, b, c, d, e, f, g, h, ..] if self.bytes == 8 => [a, b, c, d, e, f, g, h],

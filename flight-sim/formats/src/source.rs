@@ -74,6 +74,14 @@ impl Source {
         })
     }
 
+    /// How the pixels will lie once they are read.
+    pub fn layout(&self) -> Result<Layout, Error> {
+        match &self.encoding {
+            Encoding::Picture(format) => picture::layout(&self.data_path, *format),
+            Encoding::Raw { layout, .. } => Ok(layout.clone()),
+        }
+    }
+
     pub fn read(&self) -> Result<Raster, Error> {
         match &self.encoding {
             Encoding::Picture(format) => picture::read(&self.data_path, *format),

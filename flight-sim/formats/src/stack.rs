@@ -1,6 +1,6 @@
 //! One file a filter, stacked into bands.
 
-use crate::product::{Sides, read_alike};
+use crate::alike::{Sides, read_alike};
 use crate::{Entry, Error, Frame};
 use dropstone_base::limits::BANDS_MAX;
 use std::collections::HashMap;

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use flight_sim_evaluate::{TopTwo, outline_under};
 use flight_sim_formats::Entry;
-use flight_sim_formats::tables::{self, NovelTarget};
+use flight_sim_formats::tables::{self, NovelTarget, Place, Places};
 
 use crate::mission::Mission;
 use crate::record::{FrameRecord, TargetRecord};
@@ -14,9 +14,26 @@ use crate::sols::Replay;
 /// The targets that were labelled novel.
 #[derive(Clone, Debug)]
 pub struct Labels {
-    novel: Vec<NovelTarget>,
+    novel: Placed<NovelTarget>,
     /// The outlines that the labels' ids name, if those are not the ids of the ranked targets.
-    truth: Option<Vec<tables::Target>>,
+    truth: Option<Placed<tables::Target>>,
+}
+
+/// A table's rows, by the frames that they speak of.
+#[derive(Clone, Debug)]
+struct Placed<T> {
+    rows: Vec<T>,
+    places: Places,
+}
+
+impl<T> Placed<T> {
+    fn new(rows: Vec<T>, place: fn(&T) -> &Place) -> Self {
+        Self { places: Places::of(rows.iter().map(place)), rows }
+    }
+
+    fn of_frame(&self, sol: u32, name: &str) -> impl Iterator<Item = &T> + use<'_, T> {
+        self.places.fitting(sol, name).into_iter().map(|row| &self.rows[row])
+    }
 }
 
 /// For each labelled frame, the labels' ids of its targets from the first rank down.
@@ -26,11 +43,11 @@ impl Labels {
     /// Reads the labels. With `truth`, a target takes the id of the outline that its aim is in.
     pub fn read(novel: &Path, truth: Option<&Path>) -> Result<Self> {
         let cannot_use = |path: &Path| format!("cannot use {}", path.display());
+        let novel = tables::read_novel(novel).with_context(|| cannot_use(novel))?;
+        let truth = truth.map(|path| tables::read_targets(path).with_context(|| cannot_use(path)));
         Ok(Self {
-            novel: tables::read_novel(novel).with_context(|| cannot_use(novel))?,
-            truth: truth
-                .map(|path| tables::read_targets(path).with_context(|| cannot_use(path)))
-                .transpose()?,
+            novel: Placed::new(novel, |it| &it.place),
+            truth: truth.transpose()?.map(|rows| Placed::new(rows, |it| &it.place)),
         })
     }
 
@@ -46,11 +63,10 @@ impl Labels {
         let mut doubts = Vec::new();
         for (index, Entry { sol, name, .. }) in mission.entries.iter().enumerate() {
             let is_known = |id| match (&self.truth, &mission.given) {
-                (Some(truth), _) => truth.iter().any(|it| it.id == id && it.place.fits(*sol, name)),
+                (Some(truth), _) => truth.of_frame(*sol, name).any(|it| it.id == id),
                 (None, given) => given.iter().flat_map(|all| &all[index]).any(|it| it.id == id),
             };
-            let unknown =
-                self.novel.iter().filter(|it| it.place.fits(*sol, name) && !is_known(it.id));
+            let unknown = self.novel.of_frame(*sol, name).filter(|it| !is_known(it.id));
             doubts.extend(
                 unknown
                     .map(|it| format!("{name} has no target {}, which is labelled novel", it.id)),
@@ -75,11 +91,7 @@ impl Labels {
 
     pub(crate) fn rankings(&self, replay: &Replay, index: usize) -> Rankings {
         let ranking = |frame: &FrameRecord| {
-            let truth = self
-                .truth
-                .iter()
-                .flatten()
-                .filter(|known| known.place.fits(frame.sol, &frame.file));
+            let truth = self.truth.iter().flat_map(|all| all.of_frame(frame.sol, &frame.file));
             let (ids, outlines): (Vec<_>, Vec<_>) =
                 truth.map(|known| (known.id, known.shape.outline())).unzip();
             let id = |target: &TargetRecord| match self.truth {
@@ -92,7 +104,6 @@ impl Labels {
     }
 
     fn novel_in(&self, frame: &FrameRecord) -> Vec<Option<u32>> {
-        let here = self.novel.iter().filter(|target| target.place.fits(frame.sol, &frame.file));
-        here.map(|target| Some(target.id)).collect()
+        self.novel.of_frame(frame.sol, &frame.file).map(|target| Some(target.id)).collect()
     }
 }

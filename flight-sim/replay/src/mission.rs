@@ -8,11 +8,12 @@ use dropstone::limits::BANDS_MAX;
 use dropstone::{Params, Point};
 use flight_sim_formats::tables::{self, Shape};
 use flight_sim_formats::{
-    Entry, Found, Frame, Redundancy, Samples, SolSource, filter_sets, find, redundancies, stack,
+    Entry, Found, Frame, Header, Redundancy, SolSource, filter_sets, find, redundancies, stack,
 };
 use serde::Serialize;
 
 use crate::config::Input;
+use crate::form::Form;
 use crate::priors::SavedPriors;
 use crate::record::Skipped;
 
@@ -37,27 +38,6 @@ pub struct LeftOut {
     pub reason: Redundancy,
 }
 
-/// What memory must be planned for, of one frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Form {
-    pub width_px: u32,
-    pub height_px: u32,
-    pub bands: u32,
-    pub sample_bytes: usize,
-}
-
-impl Form {
-    fn of(frame: &Frame) -> Self {
-        let sample_bytes = if matches!(frame.samples, Samples::Bits8(_)) { 1 } else { 2 };
-        let &Frame { width_px, height_px, .. } = frame;
-        Self { width_px, height_px, bands: frame.bands(), sample_bytes }
-    }
-
-    pub fn bytes(&self) -> usize {
-        (self.width_px * self.height_px * self.bands) as usize * self.sample_bytes
-    }
-}
-
 /// Gives a frame, and what a reader should know about it.
 type Loader = dyn Fn(&Entry) -> Result<(Frame, Vec<String>)> + Send + Sync;
 
@@ -70,6 +50,7 @@ pub struct Mission {
     /// The thumbnails and right eyes whose full left frames are there.
     pub left_out: Vec<LeftOut>,
     pub(crate) load: Box<Loader>,
+    /// By their headers, so the pixels may turn out to need fewer bands or bits.
     forms: HashMap<PathBuf, Form>,
     /// Each entry's targets, unless they are to be found on board.
     pub(crate) given: Option<Vec<Vec<GivenTarget>>>,
@@ -86,9 +67,9 @@ impl Mission {
         Self { entries, ..Self::empty(load) }
     }
 
-    /// The frames in these files and folders. Each is read once now, to learn its form.
+    /// The frames in these files and folders. Only their headers are read now.
     pub fn find(paths: &[PathBuf]) -> Self {
-        Self::of(find(paths), Box::new(read))
+        Self::of(find(paths), |entry| form_of(&[&entry.path]), Box::new(read))
     }
 
     /// The same, with the filters of each observation stacked into one frame, named by its first.
@@ -99,21 +80,22 @@ impl Mission {
         let files: HashMap<_, _> =
             sets.iter().map(|set| (set[0].path.clone(), paths(set))).collect();
         let frames = found.frames.into_iter().filter(|it| files.contains_key(&it.path)).collect();
-        let load = move |entry: &Entry| match &files[&entry.path][..] {
+        let own = files.clone();
+        let load = move |entry: &Entry| match &own[&entry.path][..] {
             [_] => read(entry),
             all => Ok(fitted(stack(all)?, vec![format!("stacked from {} files", all.len())])),
         };
-        Self::of(Found { frames, ..found }, Box::new(load))
+        Self::of(Found { frames, ..found }, |entry| form_of(&files[&entry.path]), Box::new(load))
     }
 
-    fn of(found: Found, load: Box<Loader>) -> Self {
+    fn of(found: Found, form_of: impl Fn(&Entry) -> Result<Form>, load: Box<Loader>) -> Self {
         let skipped = found.skipped.iter().map(|(path, why)| Skipped::new(path.display(), why));
         let mut mission = Self { skipped: skipped.collect(), ..Self::empty(load) };
         let mut readable = Vec::new();
         for entry in found.frames {
-            match (mission.load)(&entry) {
-                Ok((frame, _)) => {
-                    mission.forms.insert(entry.path.clone(), Form::of(&frame));
+            match form_of(&entry) {
+                Ok(form) => {
+                    mission.forms.insert(entry.path.clone(), form);
                     readable.push(entry);
                 }
                 Err(why) => mission.skipped.push(Skipped::new(entry.path.display(), why)),
@@ -176,12 +158,24 @@ impl Mission {
         }
     }
 
-    pub(crate) fn form(&self, entry: &Entry) -> Form {
+    /// The most that an entry needs, if it is sent with at most `bands`.
+    pub(crate) fn form(&self, entry: &Entry, bands: u32) -> Form {
         let limits = Params::default().limits;
         let (width_px, height_px) = (limits.width_max_px, limits.height_max_px);
-        let usual = Form { width_px, height_px, bands: 1, sample_bytes: 2 };
-        self.forms.get(&entry.path).copied().unwrap_or(usual)
+        let usual = Form { width_px, height_px, bands: 1, sample_bytes: 2, is_grey: true };
+        let whole = self.forms.get(&entry.path).copied().unwrap_or(usual);
+        let form = Form { bands: bands.min(whole.bands), ..whole };
+        if form.bytes() > COUNTS_BYTES_MAX { Form { sample_bytes: 1, ..form } } else { form }
     }
+}
+
+/// That of the bands of all these files together.
+fn form_of(paths: &[impl AsRef<Path>]) -> Result<Form> {
+    let headers = paths.iter().map(Header::read).collect::<Result<Vec<_>, _>>()?;
+    let Header { width_px, height_px, .. } = headers[0];
+    let bands = headers.iter().map(|header| header.bands).sum();
+    let sample_bytes = if headers.iter().all(|header| header.has_eight_bits) { 1 } else { 2 };
+    Ok(Form { width_px, height_px, bands, sample_bytes, is_grey: bands == 1 })
 }
 
 /// In colour, unless its bands are all alike or too many.
@@ -202,7 +196,8 @@ fn fitted(mut frame: Frame, mut notes: Vec<String>) -> (Frame, Vec<String>) {
     if frame.is_grey() {
         frame = frame.into_grey();
     }
-    if matches!(frame.samples, Samples::Bits12(_)) && Form::of(&frame).bytes() > COUNTS_BYTES_MAX {
+    let form = Form::of(&frame);
+    if form.sample_bytes > 1 && form.bytes() > COUNTS_BYTES_MAX {
         notes.push("its samples are cut to 8 bits, to fit the flight computer's memory".into());
         frame = frame.into_eight_bits();
     }

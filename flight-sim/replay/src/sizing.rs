@@ -1,20 +1,27 @@
-//! Fits the limits that are not configured, and the input buffer, to the frames of a track.
+//! Chooses the limits that are not configured, and the input buffer, for the frames of a track.
+//!
+//! They follow the size of a frame, but not the number of frames or of targets.
 
-use anyhow::Result;
-use dropstone::downlink::PACKET_BYTES;
-use dropstone::{
-    Features, GIVEN_POINTS_MAX, Limits, Params, Point, RankerKind, RankerParams, SOL_TARGETS_MAX,
-};
+use anyhow::{Result, ensure};
+use dropstone::{FRAMES_WITH_OUTLINES, Features, GIVEN_POINTS_MAX, Limits, Params, Point};
+use dropstone_segment::REGIONS_MAX;
 
-use crate::computer::Computer;
-use crate::config::{self, Config, Input};
-use crate::executor::Target;
-use crate::mission::{Form, Mission};
+use crate::computer::{Computer, Target};
+use crate::config::{self, Config};
+use crate::form::Form;
+use crate::mission::{GivenTarget, Mission};
 use crate::setup::Setup;
+use crate::track::Track;
 
-/// By default, crops wait for the commit only while the arena and the input stay within this,
-/// which leaves room for code and stack inside half of the computer's memory.
-const CROPS_MEMORY_BYTES: usize = (8 << 20) - (480 << 10);
+/// Crops wait for the commit only while the arena and the input stay within this, which leaves room
+/// for code, stack and uplink inside half of the computer's memory.
+const CROPS_MEMORY_BYTES: usize = (8 << 20) - (560 << 10);
+
+/// Those of some twenty real frames, in 2 MiB.
+const WAITING_CROPS_MAX: u32 = 512;
+
+/// The room for given outlines, unless they need more.
+const POINTS_PER_GIVEN_TARGET: usize = 32;
 
 /// What the firmware's code, stack and mailbox surely leave for the arena and the input.
 const HEAP_BYTES: usize = 15 << 20;
@@ -22,50 +29,64 @@ const HEAP_BYTES: usize = 15 << 20;
 /// What an engine is started with.
 pub(crate) struct Sizing {
     pub params: Params,
-    pub buffer_bytes: usize,
-    /// The entries that the PowerPC has no room for.
-    pub too_large: Vec<usize>,
+    pub input_bytes: usize,
+    /// The PowerPC has no room for a frame of this many bytes, or more.
+    pub refused_bytes: usize,
 }
 
 impl Sizing {
-    /// For the mission's entries at `indices`, which are sent with this many bands.
-    pub fn fit(setup: &Setup, mission: &Mission, indices: &[usize], bands: u32) -> Result<Self> {
-        let form = |index: usize| Form { bands, ..mission.form(&mission.entries[index]) };
-        let (mut kept, mut too_large) = (indices.to_vec(), Vec::new());
+    /// For every entry that may turn out to be of `track`.
+    pub fn fit(setup: &Setup, mission: &Mission, track: &Track) -> Result<Self> {
+        let (config, mut forms, mut given) = (&setup.config, Vec::new(), Vec::new());
+        for (index, entry) in mission.entries.iter().enumerate() {
+            let form = mission.form(entry, track.bands);
+            let may_be_its_camera = entry.shot.camera.as_ref().is_none_or(|it| *it == track.camera);
+            if may_be_its_camera && form.bands == track.bands {
+                forms.push(form);
+                given.extend(mission.given.as_ref().map(|all| &all[index][..]));
+            }
+        }
+        let mut refused_bytes = usize::MAX;
         loop {
-            let forms: Vec<Form> = kept.iter().map(|&index| form(index)).collect();
-            let mut params = setup.config.params_with_bands(mission.input, bands)?;
-            fit_frames(&mut params.limits, &setup.config, &forms);
-            fit_given(&mut params.limits, &setup.config, mission, &kept);
-            let buffer_bytes = buffer_bytes(&setup.config, &params.limits, &forms);
-            if setup.config.limits.sol_targets_max.is_none() {
-                let sols = kept.chunk_by(|&a, &b| mission.entries[a].sol == mission.entries[b].sol);
-                let most_frames = sols.map(<[_]>::len).max().unwrap_or(1);
-                params.limits.sol_targets_max = sol_targets(&params, most_frames, buffer_bytes)?;
+            let mut params = config.params_with_bands(mission.input, track.bands)?;
+            fit_frames(&mut params.limits, config, &forms);
+            let has_crops = config::check(&params)?.uses(Features::Pixels);
+            if mission.given.is_some() {
+                fit_given(&mut params.limits, config, &given, has_crops);
+            }
+            let input_bytes = input_bytes(config, &params.limits, &forms);
+            if has_crops && config.limits.sol_targets_max.is_none() {
+                params.limits.sol_targets_max = waiting_crops(&params, input_bytes)?;
             }
             let fits = setup.bench.target == Target::Host
-                || config::check(&params)?.arena_bytes() + buffer_bytes <= HEAP_BYTES;
+                || config::check(&params)?.arena_bytes() + input_bytes <= HEAP_BYTES;
             let largest = forms.iter().filter(|form| is_unusual(form)).map(Form::bytes).max();
             let Some(largest) = largest.filter(|_| !fits) else {
-                return Ok(Self { params, buffer_bytes, too_large });
+                return Ok(Self { params, input_bytes, refused_bytes });
             };
-            too_large.extend(kept.extract_if(.., |index| form(*index).bytes() == largest));
+            refused_bytes = largest;
+            forms.retain(|form| form.bytes() < largest);
         }
+    }
+
+    /// Refuses a frame that no engine on this target could take, before its pixels are read.
+    pub fn admit_any(target: Target, form: Form) -> Result<()> {
+        if target == Target::Host { Ok(()) } else { admit(form, HEAP_BYTES) }
+    }
+
+    /// Refuses a frame that this engine was not given room for.
+    pub fn admit(&self, form: Form) -> Result<()> {
+        admit(form, self.refused_bytes)
     }
 }
 
-/// Whether any ranker needs the colour of frames with this many bands.
-pub(crate) fn reads_colour(config: &Config, input: Input, bands: u32) -> Result<bool> {
-    let reads = |ranker: &RankerParams| match Features::from_code(ranker.features) {
-        Some(Features::Pixels) => {
-            matches!(
-                RankerKind::from_code(ranker.kind),
-                Some(RankerKind::Rx | RankerKind::Autoencoder)
-            )
-        }
-        features => features == Some(Features::Spectral),
-    };
-    Ok(config.params_with_bands(input, bands)?.active_rankers().iter().any(reads))
+fn admit(form @ Form { width_px, height_px, bands, .. }: Form, refused_bytes: usize) -> Result<()> {
+    ensure!(
+        form.bytes() < refused_bytes,
+        "a frame of {width_px}x{height_px}x{bands} and its engine do not fit the flight computer's \
+         16 MB: use --target host, or scan"
+    );
+    Ok(())
 }
 
 /// Whether it needs more than the default profile gives.
@@ -84,45 +105,49 @@ fn fit_frames(limits: &mut Limits, config: &Config, forms: &[Form]) {
     fit(&mut limits.height_max_px, config.limits.height_max_px, |form| form.height_px);
 }
 
-fn fit_given(limits: &mut Limits, config: &Config, mission: &Mission, indices: &[usize]) {
-    let given = || mission.given.iter().flat_map(|all| indices.iter().map(|&index| &all[index]));
-    if config.limits.targets_max.is_none() {
-        limits.targets_max = given().map(|it| it.len() as u32).fold(limits.targets_max, u32::max);
+/// `given` has the targets of each frame.
+fn fit_given(limits: &mut Limits, config: &Config, given: &[&[GivenTarget]], has_crops: bool) {
+    let segments = config.limits.segments == Some(true);
+    if !segments && limits.takes_frames != 0 {
+        limits.takes_frames = FRAMES_WITH_OUTLINES;
     }
-    let points = given().map(|targets| targets.iter().map(|it| it.outline.len()).sum::<usize>());
-    limits.given_points_max = points.max().unwrap_or(0).min(GIVEN_POINTS_MAX as usize) as u32;
+    if config.limits.targets_max.is_none() {
+        // The segmenter's memory makes room for as many targets as a frame can have, but not as crops.
+        let usual = if segments || has_crops { limits.targets_max } else { REGIONS_MAX };
+        limits.targets_max =
+            given.iter().map(|it| it.len() as u32).fold(usual, u32::max).min(REGIONS_MAX);
+    }
+    if config.limits.given_points_max.is_none_or(|set| set == 0) {
+        let points = given.iter().map(|targets| targets.iter().map(|it| it.outline.len()).sum());
+        let usual = POINTS_PER_GIVEN_TARGET * limits.targets_max as usize;
+        limits.given_points_max =
+            points.fold(usual, usize::max).min(GIVEN_POINTS_MAX as usize) as u32;
+    }
 }
 
 /// Room for the largest frame that is admitted, and for any given outlines. With grey frames there
 /// is at least room for a 12-bit one of the configured or default size.
-fn buffer_bytes(config: &Config, limits: &Limits, forms: &[Form]) -> usize {
+fn input_bytes(config: &Config, limits: &Limits, forms: &[Form]) -> usize {
     let usual = Params::default().limits;
     let width_px = config.limits.width_max_px.unwrap_or(usual.width_max_px) as usize;
     let height_px = config.limits.height_max_px.unwrap_or(usual.height_max_px) as usize;
-    let least =
-        if limits.bands == 1 { width_px.saturating_mul(height_px).saturating_mul(2) } else { 0 };
+    let least = if limits.bands == 1 { 2 * width_px * height_px } else { 0 };
     let admitted = forms.iter().filter(|form| limits.admit(form.width_px, form.height_px).is_ok());
     let points = limits.given_points_max as usize;
-    let job_bytes = Computer::buffer_bytes_for([
-        admitted.map(Form::bytes).fold(least.min(u32::MAX as usize), usize::max),
+    Computer::buffer_bytes_for([
+        admitted.map(Form::bytes).fold(least, usize::max),
         points.min(limits.targets_max as usize) * size_of::<u32>(),
         points * size_of::<Point>(),
-    ]);
-    job_bytes.max(PACKET_BYTES)
+    ])
 }
 
-/// Enough for the fullest sol, as far as memory allows if crops are what waits.
-fn sol_targets(params: &Params, most_frames: usize, buffer_bytes: usize) -> Result<u32> {
-    let Limits { targets_max, sol_targets_max: usual, .. } = params.limits;
-    let wanted = targets_max.saturating_mul(most_frames as u32).min(SOL_TARGETS_MAX);
-    if !config::check(params)?.uses(Features::Pixels) {
-        return Ok(wanted.max(usual));
-    }
+/// As many as memory allows, and at least those of half a full frame.
+fn waiting_crops(params: &Params, input_bytes: usize) -> Result<u32> {
     let arena_bytes = |sol_targets_max| {
         let trial = Params { limits: Limits { sol_targets_max, ..params.limits }, ..*params };
         config::check(&trial).map(|plan| plan.arena_bytes())
     };
     let (least_bytes, row_bytes) = (arena_bytes(2)?, (arena_bytes(4)? - arena_bytes(2)?) / 2);
-    let spare_bytes = CROPS_MEMORY_BYTES.saturating_sub(least_bytes + buffer_bytes);
-    Ok(wanted.min(targets_max.div_ceil(2).max((spare_bytes / row_bytes) as u32)))
+    let spare_rows = CROPS_MEMORY_BYTES.saturating_sub(least_bytes + input_bytes) / row_bytes;
+    Ok(WAITING_CROPS_MAX.min(spare_rows as u32).max(params.limits.targets_max.div_ceil(2)))
 }

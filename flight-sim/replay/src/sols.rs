@@ -1,21 +1,25 @@
 //! Replays a mission: each frame in turn, and a commit at the end of each sol. Each camera has an
 //! engine and a prior of its own.
 
-use std::collections::BTreeMap;
-use std::sync::mpsc;
-
-use anyhow::Result;
-use flight_sim_formats::Frame;
+use anyhow::{Result, bail, ensure};
+use dropstone::Params;
+use flight_sim_formats::{Entry, Frame};
 use serde::Serialize;
 
-use crate::executor::Target;
-use crate::measures::{Memory, Profile};
+use crate::ahead::ahead;
+use crate::computer::Target;
+use crate::memory::Memory;
 use crate::mission::{LeftOut, Mission};
 use crate::priors::SavedPriors;
-use crate::record::{FrameRecord, Pairing, Skipped};
+use crate::profile::Profile;
+use crate::record::{FrameRecord, Packet, Pairing, PriorRecord, Skipped};
+use crate::run::Run;
 use crate::setup::Setup;
 use crate::sizing::Sizing;
-use crate::track::{Packet, PriorRecord, Run, Track};
+use crate::track::Track;
+
+/// Each has an emulator running until the replay ends.
+const TRACKS_MAX: usize = 32;
 
 /// The results of a replay.
 #[derive(Clone, Debug, Serialize)]
@@ -34,11 +38,16 @@ pub struct Replay {
     pub left_out: Vec<LeftOut>,
     /// The files that did not run.
     pub skipped: Vec<Skipped>,
+    /// What a reader should know about the whole run.
+    pub notes: Vec<String>,
     /// Measured on the PowerPC, for the engine that needed the most.
     pub memory: Option<Memory>,
     /// The instructions by function, if the bench counts them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<Profile>,
+    /// The parameters of each engine.
+    #[serde(skip)]
+    pub(crate) params: Vec<Params>,
     /// The firmware's log.
     #[serde(skip)]
     pub log: Vec<String>,
@@ -53,27 +62,18 @@ pub fn replay(
     mission: &Mission,
     mut on_frame: impl FnMut(Option<(&Frame, &FrameRecord)>) -> Result<()>,
 ) -> Result<Replay> {
-    let (tracks, places) = Track::all_of(&setup.config, mission)?;
-    let mut saved = SavedPriors::to_start(setup.prior.as_deref(), &tracks)?;
-    let mut runs = Vec::new();
-    for (place, track) in tracks.into_iter().enumerate() {
-        let own: Vec<usize> = (0..places.len()).filter(|&index| places[index] == place).collect();
-        let sizing = Sizing::fit(setup, mission, &own, track.bands)?;
-        let prior = saved.get(&track).map(Vec::from);
-        runs.push(Run::start(&Setup { prior, ..setup.clone() }, track, sizing)?);
-    }
-
+    let mut fleet =
+        Fleet { saved: SavedPriors::to_start(setup.prior.as_deref())?, runs: Vec::new() };
     let (mut frames, mut packets, mut skipped) = (Vec::new(), Vec::new(), mission.skipped.clone());
-    std::thread::scope(|scope| {
-        // The next frame is decoded while this one runs.
-        let (sender, loaded) = mpsc::sync_channel(1);
-        scope.spawn(move || {
-            mission.entries.iter().all(|entry| sender.send((mission.load)(entry)).is_ok())
-        });
+    let load = |entry: &Entry| {
+        Sizing::admit_any(setup.bench.target, mission.form(entry, 1))?;
+        (mission.load)(entry)
+    };
+    ahead(&mission.entries, load, |loaded| {
         for (index, (entry, frame)) in mission.entries.iter().zip(loaded).enumerate() {
             let outcome = match frame {
                 Ok((frame, notes)) => {
-                    let run = &mut runs[places[index]];
+                    let run = fleet.run_for(setup, mission, entry, &frame)?;
                     run.frame(setup, mission, index, &frame)?.map(|mut record| {
                         record.notes.extend(notes);
                         (frame, record)
@@ -87,24 +87,25 @@ pub fn replay(
                 Err(reason) => skipped.push(Skipped::new(&entry.name, reason)),
             }
             if mission.entries.get(index + 1).is_none_or(|next| next.sol != entry.sol) {
-                for run in &mut runs {
+                for run in &mut fleet.runs {
                     packets.extend(run.commit(entry.sol, &mut frames)?);
                 }
             }
         }
-        Ok::<_, anyhow::Error>(())
+        anyhow::Ok(())
     })?;
 
-    let (mut priors, mut profiles, mut log) = (Vec::new(), Vec::new(), Vec::new());
-    for mut run in runs {
-        if setup.save_prior && run.record.frames > 0 {
-            saved.insert(run.track, run.computer.save_prior()?);
+    let Fleet { mut saved, runs } = fleet;
+    let (mut priors, mut params, mut profiles, mut log) = (vec![], vec![], vec![], vec![]);
+    for mut run in runs.into_iter().filter(|run| run.record.frames > 0) {
+        profiles.extend(run.computer.take_profile());
+        if setup.save_prior {
+            saved.update(run.record.track.clone(), &mut run.computer, &mut run.stamps)?;
         }
         priors.push(PriorRecord { memory: run.computer.memory()?, ..run.record });
-        profiles.extend(run.computer.take_profile());
+        params.push(*run.computer.params());
         log.extend(run.computer.take_log());
     }
-    priors.retain(|prior| prior.frames > 0);
     Ok(Replay {
         target: setup.bench.target,
         rankers: priors.first().map(|prior| prior.rankers.clone()).unwrap_or_default(),
@@ -114,18 +115,44 @@ pub fn replay(
         packets,
         left_out: mission.left_out.clone(),
         skipped,
-        profile: joined(profiles),
+        notes: setup.config.unused(&params),
+        profile: Profile::joined(profiles),
+        params,
         log,
         saved_prior: setup.save_prior.then(|| saved.to_bytes()),
     })
 }
 
-fn joined(profiles: Vec<Profile>) -> Option<Profile> {
-    let mut by_function = BTreeMap::new();
-    for (function, instructions) in profiles.into_iter().flat_map(|profile| profile.0) {
-        *by_function.entry(function).or_insert(0) += instructions;
+/// The engines that have started. Only its pixels tell whether a frame is in colour, so each starts
+/// with its first frame.
+struct Fleet {
+    saved: SavedPriors,
+    runs: Vec<Run>,
+}
+
+impl Fleet {
+    fn run_for(
+        &mut self,
+        setup: &Setup,
+        mission: &Mission,
+        entry: &Entry,
+        frame: &Frame,
+    ) -> Result<&mut Run> {
+        let bands = mission.form(entry, frame.bands()).bands;
+        let track = Track::of(&setup.config, mission.input, entry, bands)?;
+        if let Some(place) = self.runs.iter().position(|run| run.record.track == track) {
+            return Ok(&mut self.runs[place]);
+        }
+        ensure!(self.runs.len() < TRACKS_MAX, "the frames need more than {TRACKS_MAX} priors");
+        if let Some(first) = self.runs.first().filter(|_| self.saved.is_bare()) {
+            bail!(
+                "the saved prior does not say whose it is, and there are frames of both {} and \
+                 {track}: replay one camera with it first, and save it again",
+                first.record.track
+            );
+        }
+        let sizing = Sizing::fit(setup, mission, &track)?;
+        let prior = self.saved.get(&track).map(|prior| prior.bytes.clone());
+        Ok(self.runs.push_mut(Run::start(&Setup { prior, ..setup.clone() }, track, sizing)?))
     }
-    let mut lines = Vec::from_iter(by_function);
-    lines.sort_by_key(|&(_, instructions)| std::cmp::Reverse(instructions));
-    (!lines.is_empty()).then_some(Profile(lines))
 }

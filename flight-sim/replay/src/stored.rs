@@ -1,11 +1,11 @@
-//! Reads files of stored state.
+//! Stored state, in files and in envelopes.
 
 use std::fs;
 use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use dropstone::wire::MAGIC;
+use dropstone::wire::{Format, MAGIC, header_of};
 
 /// Reads a whole file of stored state.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -28,4 +28,9 @@ pub fn starts_with(path: &Path, expected: &[u8]) -> bool {
     let mut start = vec![0; expected.len()];
     fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == expected
+}
+
+/// `contents` in an envelope.
+pub(crate) fn sealed(format: Format, contents: &[u8]) -> Vec<u8> {
+    [&header_of(format, contents)[..], contents].concat()
 }

@@ -5,10 +5,12 @@ use dropstone::{Features, RankerKind, Stage};
 use flight_sim_evaluate::{agreement, mean_top_two};
 use serde::Serialize;
 
+use crate::ahead::ahead;
+use crate::computer::Target;
 use crate::config::{Input, PicksConfig, RankerConfig};
-use crate::executor::Target;
+use crate::cost::Cost;
 use crate::labels::Labels;
-use crate::measures::{Cost, Memory};
+use crate::memory::Memory;
 use crate::mission::{GivenTarget, Mission};
 use crate::record::{FrameRecord, Pairing, Skipped};
 use crate::setup::Setup;
@@ -41,6 +43,8 @@ pub struct PairingResult {
     /// The mean over all frames when it runs alone: features, fit, scores, picks and commit, but
     /// not segmentation or clearance, which no pairing changes.
     pub instructions_per_frame: Option<u64>,
+    /// The same in modelled seconds, low and high.
+    pub seconds_per_frame: Option<[f64; 2]>,
     /// All the memory of an engine that runs it alone.
     pub memory_bytes: Option<u64>,
 }
@@ -82,7 +86,7 @@ pub fn study(
     setup: &Setup,
     mut mission: Mission,
     labels: &Labels,
-    mut on_frame: impl FnMut(usize),
+    on_frame: impl Fn(usize) + Sync,
 ) -> Result<Study> {
     let mut notes = labels.doubts(&mission);
     let has_shape = mission.input == Input::Outlines;
@@ -91,29 +95,42 @@ pub fn study(
             "the targets are only boxes, so shape and the signature baseline are left out".into(),
         );
     }
-    let has_colour = mission.entries.iter().any(|entry| mission.form(entry).bands > 1);
-    let rankers: Vec<_> = (PAIRINGS.into_iter())
-        .filter(|&(features, _)| has_shape || features != Features::Shape)
-        .filter(|&(features, _)| has_colour || features != Features::Spectral)
-        .flat_map(|(features, kinds)| {
-            kinds.iter().map(move |&kind| setup.config.ranker(kind, Some(features)))
-        })
-        .collect();
-    let passes = 2 + rankers.len();
-    let mut run = |mission: &Mission, rankers: Vec<RankerConfig>| {
+    let rankers_for = |has_colour: bool| -> Vec<_> {
+        (PAIRINGS.into_iter())
+            .filter(|&(features, _)| has_shape || features != Features::Shape)
+            .filter(|&(features, _)| has_colour || features != Features::Spectral)
+            .flat_map(|(features, kinds)| {
+                kinds.iter().map(move |&kind| setup.config.ranker(kind, Some(features)))
+            })
+            .collect()
+    };
+    let with = |rankers: Vec<RankerConfig>| {
         let mut setup = setup.clone();
         (setup.config.rankers, setup.config.picks) = (rankers, PicksConfig::default());
-        replay(&setup, mission, |_| {
-            on_frame(passes);
-            Ok(())
-        })
+        // On board a pairing would fly beside the segmenter, so its memory counts.
+        setup.config.limits.segments = Some(true);
+        setup
     };
 
-    let first = run(&mission, rankers.iter().copied().filter(is_the_papers).collect())?;
+    let (of_grey, mut has_colour) = (rankers_for(false), false);
+    let the_papers = with(of_grey.iter().copied().filter(is_the_papers).collect());
+    let first = replay(&the_papers, &mission, |ran| {
+        has_colour |= ran.is_some_and(|(frame, _)| frame.bands() > 1);
+        on_frame(2 + of_grey.len());
+        Ok(())
+    })?;
+    notes.extend(setup.config.limits.unused(&first.params));
     let novel = labels.novel(&first);
     ensure!(!novel.is_empty(), "the labels name no novel target in any frame that ran");
     reuse_outlines(&mut mission, &first);
-    let mut run_again = |rankers| run(&mission, rankers).map(|later| with_aims_of(&first, later));
+    let rankers = rankers_for(has_colour);
+    let run_again = |own| {
+        let later = replay(&with(own), &mission, |_| {
+            on_frame(2 + rankers.len());
+            Ok(())
+        });
+        later.map(|later| with_aims_of(&first, later))
+    };
 
     let seeded = |seed| RankerConfig {
         seed: Some(setup.config.seed.wrapping_add(seed)),
@@ -124,8 +141,8 @@ pub fn study(
         (0..RANDOM_SEEDS as usize).map(|seed| labels.rankings(&random, seed)).collect();
 
     let (mut pairings, mut orders) = (Vec::new(), Vec::new());
-    for ranker in rankers {
-        let alone = run_again(vec![ranker])?;
+    let mut score = |alone: Result<Replay>| {
+        let alone = alone?;
         let (pairing, top_two) = (alone.rankers[0].clone(), labels.top_two(&alone, 0));
         let lost: usize =
             alone.frames.iter().map(|it| it.targets.len() - it.added_to_prior as usize).sum();
@@ -137,14 +154,22 @@ pub fn study(
         }
         let ids = |frame: &FrameRecord| frame.targets.iter().map(|target| target.id).collect();
         orders.push(labels.frames(&alone).map(ids).collect());
+        let cost = cost_per_frame(&alone);
         pairings.push(PairingResult {
             pairing,
             per_sol: top_two.per_sol,
             top2: top_two.total,
-            instructions_per_frame: instructions_per_frame(&alone),
+            instructions_per_frame: cost.map(|cost| cost.instructions()),
+            seconds_per_frame: cost.map(|cost| cost.seconds()),
             memory_bytes: alone.memory.map(|memory| memory.total_bytes),
         });
-    }
+        anyhow::Ok(())
+    };
+    ahead(
+        &rankers,
+        |&ranker| run_again(vec![ranker]),
+        |passes| passes.map(&mut score).collect::<Result<()>>(),
+    )?;
     Ok(Study {
         target: setup.bench.target,
         synthetic: first.frames.iter().any(|frame| frame.synthetic),
@@ -198,8 +223,7 @@ fn with_aims_of(first: &Replay, mut later: Replay) -> Replay {
     later
 }
 
-fn instructions_per_frame(replay: &Replay) -> Option<u64> {
+fn cost_per_frame(replay: &Replay) -> Option<Cost> {
     let cost: Cost = replay.frames.iter().map(|frame| frame.cost).sum::<Option<_>>()?;
-    let own = cost.instructions() - cost.of_stage(Stage::Segment) - cost.of_stage(Stage::Clearance);
-    own.checked_div(replay.frames.len() as u64)
+    Some(cost.without(&[Stage::Segment, Stage::Clearance]).each_of(replay.frames.len()))
 }

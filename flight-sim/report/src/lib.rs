@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod chart;
+mod document;
 mod pages;
 mod parts;
 mod picture;
@@ -9,15 +10,13 @@ mod sheet;
 mod site;
 mod words;
 
-use serde_json::Value;
-
 pub use picture::{
     Bands, Closed, Mark, Status, Tile, crops, error_map, heat_map, ranked_frame, thumbnail,
 };
 pub use site::File;
-pub use words::{count, size};
+pub use words::{count, size, time};
 
-/// The files that report on `document`, the JSON of a `flight-sim` command, which lies beside them
+/// The files that report on `json`, the document of a `flight-sim` command, which lies beside them
 /// as `json_name`. The last is the one to open; a command without a page has none.
 /// `name` turns a stem and an ending into a file name that is free to use.
 ///
@@ -25,7 +24,7 @@ pub use words::{count, size};
 /// If the document lacks a field that the command's pages show.
 pub fn report(
     command: &str,
-    document: &Value,
+    json: &str,
     json_name: &str,
     name: &mut dyn FnMut(&str, &str) -> String,
 ) -> serde_json::Result<Vec<File>> {
@@ -39,6 +38,6 @@ pub fn report(
         _ => return Ok(Vec::new()),
     };
     let mut site = site::Site::new(command, json_name, name);
-    let page = page(&mut site, document)?;
+    let page = page(&mut site, &document::read(json)?)?;
     Ok(site.finish(page))
 }

@@ -39,6 +39,11 @@ impl Section {
         Self { title, body }
     }
 
+    /// With `more` at its end.
+    pub fn and(self, more: Markup) -> Self {
+        Self { body: html! { (self.body) (more) }, ..self }
+    }
+
     fn id(&self) -> String {
         self.title.to_lowercase().replace(' ', "-")
     }

@@ -24,6 +24,21 @@ pub fn count(count: u64) -> String {
     }
 }
 
+/// A range of seconds, such as `0.18-0.76 s` or `45-160 µs`.
+pub fn time([low, high]: [f64; 2]) -> String {
+    let (unit, per_second) = match high {
+        0.5.. => ("s", 1.0),
+        0.001.. => ("ms", 1e3),
+        _ => ("µs", 1e6),
+    };
+    let [low, high] = [low, high].map(|seconds| match seconds * per_second {
+        amount @ 10.0.. => format!("{amount:.0}"),
+        amount if unit == "s" => format!("{amount:.2}"),
+        amount => format!("{amount:.1}"),
+    });
+    format!("{low}-{high} {unit}")
+}
+
 /// Such as `3.42 MiB` or `5.1 KiB`.
 pub fn size(bytes: u64) -> String {
     match bytes {
@@ -74,5 +89,11 @@ mod tests {
         let words = [0.0, 0.000_123_456, -0.5, 99.996, 123_456.7, 1e12].map(number);
         assert_eq!(words, ["0", "0.0001235", "-0.5", "100", "123457", "1.00e12"]);
         assert_eq!([999, 1_002_003].map(whole), ["999", "1,002,003"]);
+    }
+
+    #[test]
+    fn both_ends_of_a_time_share_the_unit_of_the_slow_one() {
+        let words = [[0.18, 0.764], [0.0042, 0.0161], [4.5e-5, 1.6e-4], [9.0, 31.4]].map(time);
+        assert_eq!(words, ["0.18-0.76 s", "4.2-16 ms", "45-160 µs", "9.00-31 s"]);
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use std::thread;
 
 use anyhow::{Context, Result};
-use flight_sim_replay::Profile;
+use flight_sim_replay::{Profile, ProfileLine};
 use serde_json::{Map, Value, json};
 
 pub use self::list::{of_real_data, of_seed};
@@ -119,8 +119,8 @@ fn document(case: &Case, counts: &[(&str, Count)], run: &Run<()>) -> Value {
 }
 
 fn listing(name: &str, Profile(functions): &Profile) -> String {
-    let all: u64 = functions.iter().map(|line| line.1).sum();
-    let line = |(function, count): &(String, u64)| {
+    let all: u64 = functions.iter().map(|line| line.instructions).sum();
+    let line = |ProfileLine { function, instructions: count, .. }: &ProfileLine| {
         format!("{:>8} {:5.1}%  {function}\n", amount(*count), 100.0 * *count as f64 / all as f64)
     };
     format!("\n{name}\n{}", String::from_iter(functions.iter().take(PROFILE_LINES).map(line)))

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use flight_sim_replay::{Alarm, HISTORY_SCORES, SavedPriors, Setup};
+use flight_sim_replay::{Alarm, HISTORY_SCORES, Setup};
 
 use crate::show::Page;
 use crate::stored;
@@ -39,15 +39,6 @@ impl Threshold {
 /// Puts a saved prior in the setup. Any other path is given back, to be read as data.
 pub fn unsaved<'a>(prior: Option<&'a Path>, setup: &mut Setup) -> Result<Option<&'a Path>> {
     setup.prior = prior.filter(|path| stored::is_stored(path)).map(stored::read).transpose()?;
-    let saved = setup.prior.as_deref().and_then(|bytes| SavedPriors::read(bytes).ok());
-    let cameras = Vec::from_iter(
-        saved.iter().flat_map(SavedPriors::iter).map(|(track, _)| track.to_string()),
-    );
-    ensure!(
-        cameras.len() <= 1,
-        "the saved prior is of several cameras ({}), which only `replay` keeps apart",
-        cameras.join(", ")
-    );
     Ok(prior.filter(|_| setup.prior.is_none()))
 }
 
@@ -56,18 +47,18 @@ pub fn percent(share: f64) -> String {
     format!("{}%", (share * 1e4).round() / 1e2)
 }
 
-/// Says how many of how many raised an alarm, or why none could.
-pub fn describe(page: &mut Page, alarm: &Alarm, raised: usize, of: usize) {
+/// Says how many of how many raised an alarm, or why none could. Each line starts with `whose`.
+pub fn describe(page: &mut Page, whose: &str, alarm: &Alarm, [raised, of]: [usize; 2]) {
     let (unit, rate) = (alarm.per.name(), percent(alarm.false_alarm_rate));
     if alarm.calibrated {
         page.line(format_args!(
-            "Alarms: {raised} of {of} {unit}s, where chance gives {:.1}; the threshold is set for \
+            "{whose}Alarms: {raised} of {of} {unit}s, where chance gives {:.1}; the threshold is set for \
              {rate} on {} typical {unit}s",
             of as f64 * alarm.false_alarm_rate,
             alarm.calibrated_on
         ));
     }
     if let Some(note) = &alarm.note {
-        page.line(format_args!("Note: {note}"));
+        page.line(format_args!("{whose}Note: {note}"));
     }
 }

@@ -8,11 +8,12 @@ use flight_sim_evaluate::outline_under;
 use flight_sim_formats::{Entry, Frame, Samples, SolSource};
 use flight_sim_replay::{
     Config, FrameRecord, Mission, Per, Replay, Scanned, Sets, Setup, Survey, TargetRecord,
+    all_at_once,
 };
 use flight_sim_synth::{Rock, Scene, Traverse};
 use serde::Serialize;
 
-use super::{frames, scan};
+use super::{frames, frames_page, scan};
 use crate::options::{Flight, Picking, Rankers};
 use crate::out_folder::OutFolder;
 use crate::output::Output;
@@ -67,12 +68,13 @@ impl Args {
         let mut folder = self.output.folder()?;
         let (replay, planted) = replay_grey_sols(&setup, folder.as_mut())?;
         let (scan, scan_planted) = scan_colour_sols(&setup, folder.as_mut())?;
+        show::notes(&replay.notes);
         let document = Document { replay, planted, scan, scan_planted };
         self.output.deliver(folder, "demo", &document, || {
             let remark = |frame: &FrameRecord| {
                 document.planted.iter().find(|it| it.sol == frame.sol).map(Planted::fate)
             };
-            let mut page = frames::page(&document.replay, LISTED_TARGETS, remark);
+            let mut page = frames_page::page(&document.replay, LISTED_TARGETS, remark);
             page.line("\nSynthetic colour frames, scanned in strips");
             if let Some(planted) = &document.scan_planted {
                 page.line(format_args!(
@@ -147,8 +149,9 @@ fn scan_colour_sols(
     let ordinary = (1..=COLOUR_PRIOR_TRAVERSES)
         .flat_map(|it| (0..ORDINARY_SOLS).map(move |index| (it, index)));
     let today = [(0, ORDINARY_SOLS - 1), (0, ORDINARY_SOLS)];
-    let numbered = |((traverse, index), sol)| Scene { sol, ..scene(traverse, index) };
-    let scenes: Vec<_> = ordinary.chain(today).zip(1..).map(numbered).collect();
+    let all = Vec::from_iter(ordinary.chain(today).zip(1..));
+    let scenes =
+        all_at_once(&all, |&((traverse, index), sol)| Scene { sol, ..scene(traverse, index) });
     let survey = |scenes: &[Scene]| {
         Survey::of(scenes.iter().map(|scene| {
             let samples = Samples::Bits12(scene.bands.concat());

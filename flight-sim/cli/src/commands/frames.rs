@@ -1,24 +1,19 @@
-//! What `replay`, `demo` and `study` share: finding frames, running them, drawing and listing them.
+//! What `replay`, `demo` and `study` share: getting frames ready, running them and drawing them.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::mpsc;
+use std::thread;
 
-use anyhow::{Result, bail};
-use flight_sim_formats::{FORMATS, Redundancy, SolSource};
-use flight_sim_replay::{
-    Basis, FrameRecord, LeftOut, Mission, Packet, PriorRecord, Reason, Replay, Setup, TargetRecord,
-    replay,
-};
+use anyhow::{Context, Result, bail};
+use flight_sim_formats::{FORMATS, Frame};
+use flight_sim_replay::{FrameRecord, Mission, Packet, Replay, Setup, replay};
 
+use super::frames_page::heading;
 use crate::out_folder::OutFolder;
 use crate::pictures::Drawn;
-use crate::show::{self, Page, text};
+use crate::show;
 
-/// The frames under `paths`, with the targets of a table if one is given.
-pub fn find(setup: &Setup, paths: &[PathBuf], targets: Option<&Path>) -> Result<Mission> {
-    prepare(setup, Mission::find(paths), targets)
-}
-
-/// The same for frames that have been found.
+/// Refuses a mission without frames, and gives it the targets of a table if there is one.
 pub fn prepare(setup: &Setup, mut mission: Mission, targets: Option<&Path>) -> Result<Mission> {
     if let Some(prior) = &setup.prior {
         mission.follow(prior);
@@ -39,15 +34,13 @@ pub fn prepare(setup: &Setup, mut mission: Mission, targets: Option<&Path>) -> R
 /// Replays with a progress bar, and draws each frame into `folder`.
 pub fn run(setup: &Setup, mission: &Mission, mut folder: Option<&mut OutFolder>) -> Result<Replay> {
     let bar = show::progress(mission.entries.len(), "frames");
-    let mut drawn = Vec::new();
-    let mut results = replay(setup, mission, |ran| {
-        bar.inc(1);
-        if let (Some(ran), Some(folder)) = (ran, &mut folder) {
-            drawn.push(Drawn::write(folder, setup, ran, &heading(ran.1))?);
-        }
-        Ok(())
-    })?;
-    drawn.into_iter().zip(&mut results.frames).for_each(|(drawn, record)| drawn.name_in(record));
+    let results = match &mut folder {
+        Some(folder) => run_and_draw(setup, mission, folder, || bar.inc(1))?,
+        None => replay(setup, mission, |_| {
+            bar.inc(1);
+            Ok(())
+        })?,
+    };
     drop(bar);
     if results.frames.is_empty() {
         show::skipped(&results.skipped);
@@ -62,101 +55,30 @@ pub fn run(setup: &Setup, mission: &Mission, mut folder: Option<&mut OutFolder>)
     Ok(results)
 }
 
-fn heading(frame: &FrameRecord) -> String {
-    let source = match frame.sol_source {
-        SolSource::Label if frame.synthetic => "",
-        SolSource::Label => " (by label)",
-        SolSource::FileName => " (by file name)",
-        SolSource::Path => " (by path)",
-        SolSource::NameOrder => " (by name order)",
-    };
-    let against = match frame.ranked_against {
-        Basis::Prior => format!("{} earlier ones of {}", frame.prior_targets, text(&frame.prior)),
-        Basis::EachOther => "each other".into(),
-        Basis::Model => "the model".into(),
-    };
-    let kind = if frame.synthetic { "Synthetic sol" } else { "Sol" };
-    let (sol, file, count) = (frame.sol, text(&frame.file), frame.targets.len());
-    format!("{kind} {sol}{source}, {file}: {count} targets, ranked against {against}")
-}
-
-/// A table for each frame, of its picks and its first `top` targets. `remark` may add a line.
-pub fn page(results: &Replay, top: usize, remark: impl Fn(&FrameRecord) -> Option<String>) -> Page {
-    let mut page = Page::default();
-    if results.priors.len() > 1 {
-        page.line("Each camera keeps its own prior, and colour is kept apart from grey:");
-    }
-    results.priors.iter().for_each(|prior| page.line(prior_line(prior)));
-    for LeftOut { file, reason } in &results.left_out {
-        let what = match reason {
-            Redundancy::Thumbnail => "the thumbnail of a full frame",
-            Redundancy::RightEye => "the right eye of a pair whose left frame is there",
-        };
-        page.line(format_args!("Left out {}: {what}", text(file)));
-    }
-    page.line("");
-    for frame in &results.frames {
-        page.line(heading(frame));
-        if !frame.targets.is_empty() {
-            page.line("  rank\tid\tscore\tarea\taim\trange\tstatus");
-        }
-        let is_shown = |(place, target): &(usize, &TargetRecord)| {
-            *place < top || frame.picks.contains(&target.id)
-        };
-        for (_, target) in frame.targets.iter().enumerate().filter(is_shown) {
-            page.line(row(target, frame.reasons.iter().find(|reason| reason.id == target.id)));
-        }
-        if !frame.left_out.is_empty() {
-            page.line(format_args!(
-                "  {} outlines on the rover or in the sky are left out",
-                frame.left_out.len()
-            ));
-        }
-        for note in frame.notes.iter().cloned().chain(remark(frame)) {
-            page.line(format_args!("  {}", text(&note)));
-        }
-        if let Some(cost) = &frame.cost {
-            page.cost("  ", cost);
-        }
-        page.line("");
-    }
-    page.memory(results.memory);
-    page.profile(results.profile.as_ref());
-    page
-}
-
-fn prior_line(prior: &PriorRecord) -> String {
-    let rankers: Vec<_> = prior.rankers.iter().map(|pairing| pairing.name.as_str()).collect();
-    let start = if prior.carried_on { "the saved prior" } else { "a new prior" };
-    let unnamed = match prior.unnamed_frames {
-        0 => String::new(),
-        count => format!(" ({count} name no camera)"),
-    };
-    let (name, frames, rankers) = (text(&prior.name), prior.frames, rankers.join("; "));
-    let plural = if frames == 1 { "" } else { "s" };
-    format!("{name}: {frames} frame{plural}{unnamed} on {start}, ranked by {rankers}")
-}
-
-fn row(target: &TargetRecord, picked: Option<&Reason>) -> String {
-    let cells = |cell: fn(&flight_sim_replay::Standing) -> String| {
-        target.standings().map(cell).collect::<Vec<_>>().join("/")
-    };
-    let (ranks, scores) = (cells(|it| it.rank.to_string()), cells(|it| format!("{:.3}", it.score)));
-    let range = target.range_m.map_or("-".into(), |range_m| format!("{range_m:.1} m"));
-    let status = match (picked, target.why_not) {
-        (Some(reason), _) => {
-            let cues: Vec<_> = reason
-                .unusual
-                .iter()
-                .map(|cue| format!("{} {}", cue.value, cue.direction))
-                .collect();
-            format!("PICK ({}): {}", reason.role, cues.join(", "))
-        }
-        (None, Some(why_not)) => format!("not cleared: {why_not}"),
-        (None, None) => "cleared".into(),
-    };
-    let rare = if target.standing.as_ref().is_some_and(|it| it.rare) { "RARE, " } else { "" };
-    let (id, area, [x, y], cut) =
-        (target.id, target.area, target.aim, if target.cut { " cut" } else { "" });
-    format!("  {ranks}\t{id}\t{scores}\t{area}{cut}\t{x},{y}\t{range}\t{rare}{status}")
+/// Each frame is drawn on another thread, while the next one runs.
+fn run_and_draw(
+    setup: &Setup,
+    mission: &Mission,
+    folder: &mut OutFolder,
+    on_frame: impl Fn(),
+) -> Result<Replay> {
+    thread::scope(|scope| {
+        let (sender, ran) = mpsc::sync_channel::<(Frame, FrameRecord)>(1);
+        let draw =
+            |(frame, record)| Drawn::write(folder, setup, (&frame, &record), &heading(&record));
+        let painter = scope.spawn(|| ran.into_iter().map(draw).collect::<Result<Vec<_>>>());
+        let results = replay(setup, mission, move |ran| {
+            on_frame();
+            let Some((frame, record)) = ran else { return Ok(()) };
+            sender.send((frame.clone(), record.clone())).ok().context("drawing has stopped")
+        });
+        // If drawing failed, its error is the cause of the other.
+        let drawn = painter.join().expect("drawing does not panic")?;
+        let mut results = results?;
+        drawn
+            .into_iter()
+            .zip(&mut results.frames)
+            .for_each(|(drawn, record)| drawn.name_in(record));
+        Ok(results)
+    })
 }

@@ -15,4 +15,5 @@ pub mod uplink;
 
 mod alarm;
 mod frames;
+mod frames_page;
 mod rank_labels;

@@ -13,7 +13,7 @@ use crate::Outcome;
 use crate::options::{Flight, Rankers};
 use crate::out_folder::OutFolder;
 use crate::output::Output;
-use crate::show::{self, Page, count, text};
+use crate::show::{self, Page, text, work};
 use crate::stored::PendingFile;
 
 /// The rate at which labels are scored, unless one is set.
@@ -73,6 +73,7 @@ impl Args {
             .map(|path| PendingFile::for_prior(path, self.prior.as_deref()))
             .transpose()?;
         setup.save_prior = prior_file.is_some();
+        setup.pictures = if folder.is_some() { self.top.max(PICTURES_MIN) } else { 0 };
 
         let bar = show::progress(0, "rows");
         let mut ranked = sets.rank(&setup, |more, all| {
@@ -80,12 +81,12 @@ impl Args {
             bar.inc(more as u64);
         })?;
         drop(bar);
+        show::notes(&ranked.notes);
         if let (Some(file), Some(prior)) = (prior_file, &ranked.saved_prior) {
             file.finish(prior)?;
         }
         if let Some(folder) = &mut folder {
-            let drawn = ranked.items.iter_mut().take(self.top.max(PICTURES_MIN));
-            drawn.into_iter().try_for_each(|item| draw(item, folder))?;
+            ranked.items.iter_mut().try_for_each(|item| draw(item, folder))?;
         }
         let rate = self.threshold.false_alarm_rate.unwrap_or(LABELS_FALSE_ALARM_RATE);
         let agreement = labels.map(|labels| labels.apply(&mut ranked, rate));
@@ -105,14 +106,18 @@ impl Args {
         page.line(format_args!(
             "{items} items ranked by {by} against {against}\n\nrank\tname\tscore\tmost unusual"
         ));
-        for Item { name, standing, .. } in ranked.items.iter().take(self.top) {
+        for Item { name, standing, blank, .. } in ranked.items.iter().take(self.top) {
             let (rank, name, most) =
                 (standing.rank, text(name), show::most_unusual(&standing.explanation));
             let like = standing
                 .resembles_sol
                 .map_or(String::new(), |sol| format!(", most like sol {sol}"));
             let rare = if standing.rare { ", RARE" } else { "" };
-            page.line(format_args!("{rank}\t{name}\t{:.4}\t{most}{like}{rare}", standing.score));
+            let blank = if *blank { ", all zero" } else { "" };
+            page.line(format_args!(
+                "{rank}\t{name}\t{:.4}\t{most}{like}{rare}{blank}",
+                standing.score
+            ));
         }
         page.line("");
         if let Some(labels) = labels {
@@ -120,16 +125,18 @@ impl Args {
         }
         if let Some(alarm) = &ranked.alarm {
             let raised = ranked.items.iter().filter(|item| item.standing.rare).count();
-            alarm::describe(&mut page, alarm, raised, items);
+            alarm::describe(&mut page, "", alarm, [raised, items]);
         }
         if let Some(cost) = &ranked.cost {
-            let [fit, score, each] = [
-                cost.fit_instructions,
-                cost.score_instructions,
-                cost.score_instructions / items as u64,
-            ]
-            .map(count);
-            page.cost(&format!("Fit {fit}, score {score} ({each} each); in all "), &cost.whole);
+            page.line(format_args!("Fit: {}", work(cost.fit_instructions, cost.fit_seconds)));
+            if cost.calibrate_instructions > 0 {
+                let calibrating = work(cost.calibrate_instructions, cost.calibrate_seconds);
+                page.line(format_args!("Calibrate: {calibrating}"));
+            }
+            let (instructions, seconds) = (cost.score_instructions, cost.score_seconds);
+            let each = work(instructions / items as u64, seconds.map(|it| it / items as f64));
+            page.line(format_args!("Score: {}; each item {each}", work(instructions, seconds)));
+            page.cost("In all: ", &cost.whole);
         }
         page.memory(ranked.memory);
         page.profile(ranked.profile.as_ref());

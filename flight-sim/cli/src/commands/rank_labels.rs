@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use dropstone::Features;
 use flight_sim_evaluate::{Case, Confusion, Detection};
 use flight_sim_formats::tables::{read_flags, read_kinds};
 use flight_sim_replay::{Item, Ranked, Standing};
@@ -34,8 +35,9 @@ impl Labels {
 
     /// Labels the items, and scores each ranker on them.
     pub fn apply(&self, ranked: &mut Ranked, false_alarm_rate: f64) -> Agreement {
+        let of_files = ranked.rankers[0].features != Features::Given.name();
         for item in &mut ranked.items {
-            if let Some((name, &novel)) = self.find(item) {
+            if let Some((name, &novel)) = self.find(item, of_files) {
                 (item.novel, item.kind) = (Some(novel), self.kinds.get(name).cloned());
             }
         }
@@ -59,10 +61,9 @@ impl Labels {
     }
 
     /// A file may be named with its folders or without, and with its ending or without.
-    fn find(&self, item: &Item) -> Option<(&String, &bool)> {
+    fn find(&self, item: &Item, is_file: bool) -> Option<(&String, &bool)> {
         let file = item.name.rsplit('/').next()?;
-        let stem =
-            file.rsplit_once('.').filter(|_| item.pixels.is_some()).map_or(file, |(stem, _)| stem);
+        let stem = file.rsplit_once('.').filter(|_| is_file).map_or(file, |(stem, _)| stem);
         [&item.name, file, stem].into_iter().find_map(|name| self.novel.get_key_value(name))
     }
 }

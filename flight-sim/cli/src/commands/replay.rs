@@ -6,7 +6,7 @@ use anyhow::Result;
 use flight_sim_replay::{Labels, Mission, Replay};
 use serde::Serialize;
 
-use super::frames;
+use super::{frames, frames_page};
 use crate::options::{Flight, Picking, Rankers};
 use crate::output::Output;
 use crate::stored::{self, PendingFile};
@@ -94,13 +94,12 @@ impl Args {
         if self.log {
             results.log.iter().for_each(|line| eprintln!("{line}"));
         }
-        for doubt in labels.iter().flat_map(|labels| labels.doubts(&mission)) {
-            eprintln!("note: {}", show::text(&doubt));
-        }
+        show::notes(&results.notes);
+        labels.iter().for_each(|labels| show::notes(&labels.doubts(&mission)));
         let top2 = labels.map(|labels| labels.top_two(&results, 0));
         let top2 = top2.map(|score| TopTwo { found: score.total, possible: score.possible });
         self.output.deliver(folder, "replay", &Document { results: &results, top2 }, || {
-            let mut page = frames::page(&results, self.top, |_| None);
+            let mut page = frames_page::page(&results, self.top, |_| None);
             if let Some(TopTwo { found, possible }) = top2 {
                 page.line(format_args!(
                     "Labelled novel targets in the first two: {found} of {possible}"

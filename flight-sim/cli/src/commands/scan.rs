@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use dropstone::TILE_SIDE_PX;
 use flight_sim_formats::Frame;
-use flight_sim_replay::{Basis, Per, Scanned, ScannedFrame, Sets, Setup, Stacking, Survey};
+use flight_sim_replay::{
+    Basis, Cost, Per, Scanned, ScannedFrame, ScannedPrior, Sets, Setup, Stacking, Survey,
+};
 use flight_sim_report::{Bands, Tile, heat_map};
 
 use super::alarm::{self, Threshold};
@@ -13,7 +15,7 @@ use crate::Outcome;
 use crate::options::{Flight, Rankers, one_of};
 use crate::out_folder::OutFolder;
 use crate::output::Output;
-use crate::show::{self, Page, count, text};
+use crate::show::{self, Page, text, work};
 use crate::stored::PendingFile;
 
 #[derive(clap::Args)]
@@ -71,6 +73,7 @@ impl Args {
         };
 
         let scanned = run(sets, &setup, self.per, folder.as_mut())?;
+        show::notes(&scanned.notes);
         if let (Some(file), Some(prior)) = (prior_file, &scanned.saved_prior) {
             file.finish(prior)?;
         }
@@ -116,7 +119,7 @@ fn draw(frame: &Frame, record: &ScannedFrame) -> Vec<u8> {
 
 fn against(frame: &ScannedFrame) -> String {
     match frame.ranked_against {
-        Basis::Prior => format!("a prior of {}", frame.prior_tiles),
+        Basis::Prior => format!("{} of {}", frame.prior_tiles, text(&frame.prior)),
         Basis::EachOther => "each other".into(),
         Basis::Model => "the model".into(),
     }
@@ -126,11 +129,15 @@ fn against(frame: &ScannedFrame) -> String {
 pub fn describe(page: &mut Page, scanned: &Scanned) {
     let mut frames: Vec<_> = scanned.frames.iter().collect();
     frames.sort_by_key(|frame| frame.rank);
-    page.line(format_args!(
-        "Tiles scored by {}; the frames in the order to send them\n\n\
-         rank\tfile\tsol\ttiles\tagainst\trare\tworst\tat\tmost unusual",
-        scanned.rankers[0].name
-    ));
+    let has_several = scanned.priors.len() > 1;
+    let whose = |name: &str| if has_several { format!("{}: ", text(name)) } else { String::new() };
+    for prior in &scanned.priors {
+        page.line(format_args!("{}Tiles scored by {}", whose(&prior.name), prior.rankers[0].name));
+    }
+    let turns =
+        if has_several { "; each camera has its own prior, so they take turns" } else { "" };
+    page.line(format_args!("The frames in the order to send them{turns}\n"));
+    page.line("rank\tfile\tsol\ttiles\tagainst\trare\tworst\tat\tmost unusual");
     frames.iter().for_each(|frame| page.line(row(frame)));
     page.line("");
     for frame in &frames {
@@ -146,19 +153,19 @@ pub fn describe(page: &mut Page, scanned: &Scanned) {
             scanned.left_out.len()
         ));
     }
-    let judged = &frames[scanned.uncalibrated_frames..];
-    let tiles = || judged.iter().flat_map(|frame| &frame.tiles);
-    let (raised, of) = match scanned.alarm.per {
-        Per::Frame => (judged.iter().filter(|frame| frame.alarm).count(), judged.len()),
-        _ => (tiles().filter(|tile| tile.rare).count(), tiles().count()),
-    };
-    alarm::describe(page, &scanned.alarm, raised, of);
-    if let Some(cost) =
-        frames.iter().map(|frame| frame.cost).sum::<Option<flight_sim_replay::Cost>>()
-    {
-        let all_tiles: usize = frames.iter().map(|frame| frame.tiles.len()).sum();
-        let each = count(cost.instructions() / all_tiles.max(1) as u64);
-        page.cost(&format!("{each} a tile; in all "), &cost);
+    for ScannedPrior { name, alarm, .. } in &scanned.priors {
+        let judged = || frames.iter().filter(|frame| frame.calibrated && frame.prior == *name);
+        let tiles = || judged().flat_map(|frame| &frame.tiles);
+        let (raised, of) = match alarm.per {
+            Per::Frame => (judged().filter(|frame| frame.alarm).count(), judged().count()),
+            _ => (tiles().filter(|tile| tile.rare).count(), tiles().count()),
+        };
+        alarm::describe(page, &whose(name), alarm, [raised, of]);
+    }
+    if let Some(cost) = frames.iter().map(|frame| frame.cost).sum::<Option<Cost>>() {
+        let each = cost.each_of(frames.iter().map(|frame| frame.tiles.len()).sum());
+        page.line(format_args!("A tile: {}", work(each.instructions(), each.seconds())));
+        page.cost("In all: ", &cost);
     }
     page.memory(scanned.memory);
     page.profile(scanned.profile.as_ref());

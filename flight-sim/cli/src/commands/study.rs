@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use flight_sim_replay::{Labels, PairingResult, Study, study};
+use flight_sim_replay::{Labels, Mission, PairingResult, Study, study};
 
 use super::frames;
 use crate::Outcome;
 use crate::options::{Flight, Rankers};
 use crate::output::Output;
-use crate::show::{self, Page, count, size};
+use crate::show::{self, Page, count, size, time};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,7 +35,7 @@ impl Args {
     pub fn run(&self) -> Result<Outcome> {
         let setup = self.flight.setup(&Rankers::default())?;
         let labels = Labels::read(&self.labels, self.truth.as_deref())?;
-        let mission = frames::find(&setup, &self.paths, self.targets.as_deref())?;
+        let mission = frames::prepare(&setup, Mission::find(&self.paths), self.targets.as_deref())?;
         let folder = self.output.folder()?;
         let frame_count = mission.entries.len();
         let bar = show::progress(frame_count, "frames, in all passes");
@@ -85,20 +85,21 @@ fn page(study: &Study) -> Page {
     }
 
     page.line(format_args!(
-        "\npairing\ttop-2 of {}\tinstructions a frame\tmemory alone",
+        "\npairing\ttop-2 of {}\tinstructions a frame\tmodelled at 133 MHz\tmemory alone",
         study.possible
     ));
     for result in &study.pairings {
         let instructions = result.instructions_per_frame.map_or("-".into(), count);
+        let seconds = result.seconds_per_frame.map_or("-".into(), time);
         let memory = result.memory_bytes.map_or("-".into(), size);
         page.line(format_args!(
-            "{}\t{}\t{instructions}\t{memory}",
+            "{}\t{}\t{instructions}\t{seconds}\t{memory}",
             result.pairing.name, result.top2
         ));
     }
-    page.line(format_args!("random, ten seeds\t{:.1}\t-\t-", study.random_top2));
+    page.line(format_args!("random, ten seeds\t{:.1}\t-\t-\t-", study.random_top2));
     page.line(
-        "\nInstructions leave out segmentation and clearance. With the paper's pairings in one engine:",
+        "\nInstructions and time leave out segmentation and clearance. With the paper's pairings in one engine:",
     );
     page.memory(study.memory);
     page

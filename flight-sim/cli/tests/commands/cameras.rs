@@ -12,13 +12,8 @@ fn levels(desk: &Desk, sol: u32) -> Vec<u8> {
 
 /// An array of bands, lines and samples.
 fn write_array(desk: &Desk, name: &str, shape: [usize; 3], levels: &[u8]) {
-    let [bands, height, width] = shape;
-    let header = format!(
-        "{{'descr': '|u1', 'fortran_order': False, 'shape': ({bands}, {height}, {width})}}"
-    );
-    let file = [b"\x93NUMPY\x01\0v\0", format!("{header:117}\n").as_bytes(), levels].concat();
     fs::create_dir_all(desk.path(name).as_ref().parent().unwrap()).unwrap();
-    desk.write(&format!("{name}.npy"), file);
+    desk.write(&format!("{name}.npy"), flight_sim_synth::npy(&shape, levels));
 }
 
 fn column(list: &Value, field: &str) -> Vec<Value> {
@@ -57,6 +52,57 @@ fn each_camera_keeps_a_prior_and_repeats_are_left_out() {
     for words in ["own prior", "Hazcam: 1 frame", "the thumbnail of", "right eye", "by file name"] {
         assert!(page.contains(words), "{words}: {page}");
     }
+}
+
+#[test]
+fn a_scan_gives_each_camera_a_prior_and_a_turn_in_the_downlink() {
+    let desk = download();
+    let scan = |rest: &str| desk.run(&format!("scan --json --target host download{rest}"));
+    let whole = scan(" --save-prior whole --out out");
+    let frames = &whole.json()["frames"];
+    assert_eq!(whole.status, 0, "{}", whole.errors);
+    assert_eq!(column(frames, "prior"), ["Hazcam", "Navcam", "Mastcam", "Navcam", "Mastcam"]);
+    let mut by_rank = frames.as_array().unwrap().clone();
+    by_rank.sort_by_key(|frame| frame["rank"].as_u64());
+    assert!(
+        by_rank[3]["prior"] != by_rank[4]["prior"]
+            && by_rank[..3].iter().any(|it| it["prior"] == "Hazcam")
+    );
+
+    scan("/early --save-prior early");
+    for prior in ["early", "download/early"] {
+        let late = scan(&format!("/late --prior {prior}")).json();
+        assert_eq!(column(&late["frames"], "score"), column(frames, "score")[3..], "{prior}");
+    }
+    let run = scan("/early --prior download/late");
+    assert!(run.status == 0 && run.errors.contains("nothing for Hazcam"), "{}", run.errors);
+}
+
+#[test]
+fn undated_frames_take_no_sol_from_real_ones() {
+    let desk = Desk::with_sols(3);
+    let names = ["early/sol1", "early/a", "early/b", "late/sol2", "undated/a", "undated/b"];
+    for (name, scene) in names.into_iter().zip([1, 2, 3].into_iter().cycle()) {
+        write_array(&desk, name, [1, 384, 384], &levels(&desk, scene));
+    }
+    for command in ["replay", "scan"] {
+        let run = |paths: &str| {
+            let options = format!("--json --target host --save-prior {command}");
+            let frames = desk.run(&format!("{command} {paths} {options}")).json()["frames"].take();
+            let saved = desk.run(&format!("inspect {command} --json")).json();
+            (column(&frames, "sol"), saved["frames"].as_u64(), saved["last_sol"].as_u64())
+        };
+        assert_eq!(run("undated"), (vec![1.into(), 2.into()], Some(2), None));
+        assert_eq!(run(&format!("late --prior {command}")), (vec![2.into()], Some(3), Some(2)));
+        assert_eq!(run("early"), (vec![1.into(), 2.into(), 3.into()], Some(3), Some(1)));
+        assert_eq!(run(&format!("late --prior {command}")), (vec![2.into()], Some(4), Some(2)));
+        assert_eq!(
+            run(&format!("undated --prior {command}")),
+            (vec![4.into(), 5.into()], Some(6), Some(2))
+        );
+    }
+    desk.run("scan late --prior early --target host --save-prior both");
+    assert_eq!(desk.run("inspect both --json").json()["frames"], 4);
 }
 
 #[test]
@@ -116,7 +162,8 @@ fn cut_files_and_vast_claims_are_refused_within_512_mb() {
     let whole = fs::read(desk.path("sols/synthetic_sol0001.IMG")).unwrap();
     desk.write("cut.img", &whole[..whole.len() - 1]);
     desk.write("vast.vic", "LBLSIZE=46 FORMAT='HALF' NL=90000 NS=90000    ");
-    write_array(&desk, "vast", [8, 60_000, 60_000], &[]);
+    let header = "{'descr': '|u1', 'fortran_order': False, 'shape': (8, 60000, 60000)}";
+    desk.write("vast.npy", [b"\x93NUMPY\x01\0v\0", format!("{header:117}\n").as_bytes()].concat());
     for (file, cause) in [("cut.img", "cut short"), ("vast.vic", "limit"), ("vast.npy", "limit")] {
         let mut capped = Command::new("sh");
         capped.args([

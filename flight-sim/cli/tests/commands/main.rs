@@ -119,9 +119,12 @@ fn replay_gives_the_documented_json_and_measures_only_the_powerpc() {
             .iter()
             .all(|&stage| stages[stage].as_u64() > Some(0))
     );
-    assert!(
-        emulated["memory"]["total_bytes"].as_u64() > emulated["memory"]["stack_bytes"].as_u64()
-    );
+    let (memory, budget) = (&emulated["memory"], desk.run("budget default --json").json());
+    let without_stack = |figures: &Value, stack: &str| {
+        figures["total_bytes"].as_u64().unwrap() - figures[stack].as_u64().unwrap()
+    };
+    let planned = &budget["profiles"][0]["measured"];
+    assert_eq!(without_stack(memory, "stack_bytes"), without_stack(planned, "stack_static_bytes"));
     assert!(host["memory"].is_null() && host["frames"][1]["cost"].is_null());
     assert_eq!(host["frames"][1]["targets"], frame["targets"]);
 }
@@ -168,9 +171,25 @@ fn settings_that_cannot_work_are_refused_with_the_reason() {
         ("[safety]\nreach = 5", "reach_m"),
         ("safety.reach_m = nan", "reach_m"),
         ("signature.size.min = 1", "area"),
+        ("limits.segments = false", "only outlined"),
     ] {
         desk.write("my.toml", toml);
         desk.run("replay sols --config my.toml").assert_refused(&[named]);
+    }
+}
+
+#[test]
+fn settings_without_effect_are_noted_and_the_run_goes_on() {
+    let desk = Desk::with_sols(1);
+    desk.write("my.toml", "limits.bands = 3\nranker = [{ trees = 9, neighbours = 1 }]");
+    for (options, unused) in [
+        ("--ranker iforest --k 2 --measure l2 --model none", &["k", "measure", "model"][..]),
+        ("--ranker iforest,pca --k 2", &[]),
+        ("--config my.toml", &["trees", "limits.bands"]),
+    ] {
+        let run = desk.run(&format!("replay sols --target host {options}"));
+        let noted = Vec::from_iter(run.errors.lines().filter_map(|line| line.split('`').nth(1)));
+        assert_eq!((run.status, &noted[..]), (0, unused), "{}", run.errors);
     }
 }
 

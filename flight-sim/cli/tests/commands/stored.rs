@@ -101,8 +101,6 @@ fn cameras_are_never_mixed_in_one_prior() {
     let at = product.windows(6).position(|word| word == b"NAVCAM").unwrap();
     product[at..][..3].copy_from_slice(b"HAZ");
     desk.write("sols/other.IMG", product);
-    let scan = desk.run("scan sols --target host");
-    assert!(scan.status == 1 && scan.errors.contains("Hazcam"), "{}", scan.errors);
     assert_eq!(desk.run("replay sols --target host --save-prior both").status, 0);
     desk.run("rank --prior both --score sols").assert_refused(&["several cameras"]);
 }

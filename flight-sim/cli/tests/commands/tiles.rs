@@ -6,17 +6,9 @@ use super::*;
 
 /// A NumPy file of `height` x `width` x `bands` bytes.
 fn npy([height, width, bands]: [usize; 3], level: impl Fn([usize; 3]) -> u8) -> Vec<u8> {
-    let header = format!(
-        "{{'descr': '|u1', 'fortran_order': False, 'shape': ({height}, {width}, {bands}), }}"
-    );
     let levels = (0..height * width * bands)
         .map(|at| level([at / bands % width, at / bands / width, at % bands]));
-    b"\x93NUMPY\x01\0v\0"
-        .iter()
-        .copied()
-        .chain(format!("{header:117}\n").bytes())
-        .chain(levels)
-        .collect()
+    flight_sim_synth::npy(&[height, width, bands], &Vec::from_iter(levels))
 }
 
 /// Reddish, grainy ground, different for each `seed`.
@@ -136,6 +128,7 @@ fn a_tile_of_the_wrong_shape_is_named_with_the_reason() {
         "{}",
         ranked["cost"]
     );
+    assert!(ranked["cost"]["score_seconds"][0].as_f64() > Some(0.1), "{}", ranked["cost"]);
     let error_map = ranked["items"][0]["error_map"].as_str().unwrap();
     assert!(fs::exists(desk.path(&format!("out/{error_map}"))).unwrap());
     desk.run("rank --score small.npy --ranker autoencoder").assert_refused(&["32x32", "64x64"]);
@@ -253,4 +246,51 @@ fn a_rate_per_frame_is_calibrated_on_frames_and_outlasts_the_run() {
     let few = scan("--prior prior");
     assert!(few["alarm"]["note"].as_str().unwrap().contains("too little"), "{}", few["alarm"]);
     assert_eq!(items_where(&few["frames"], "alarm").count(), 0);
+}
+
+#[test]
+fn a_tile_of_zeros_is_named_wherever_it_is() {
+    let desk = Desk::new();
+    desk.tiles("prior", 0..3);
+    desk.tiles("today", 3..5);
+    assert_eq!(desk.run("rank --prior prior --score today --target host").errors, "");
+    for name in ["prior/gap.npy", "today/lost.npy"] {
+        desk.write(name, npy([64, 64, 6], |_| 0));
+    }
+    let run = desk.run("rank --prior prior --score today --json --target host");
+    let blank =
+        Vec::from_iter(items_where(&run.json()["items"], "blank").map(|it| it["name"].clone()));
+    assert_eq!((run.status, blank), (0, vec!["lost.npy".into()]));
+    for words in ["prior, gap.npy is all zero", "score, lost.npy is all zero"] {
+        assert!(run.errors.contains(words), "{}", run.errors);
+    }
+}
+
+#[test]
+fn flight_memory_does_not_follow_the_number_of_tiles_rows_or_targets() {
+    let desk = Desk::new();
+    let memory = |count: usize| {
+        desk.tiles(&format!("tiles{count}"), 0..count / 20);
+        desk.write("frame.npy", npy([64, 4 * count.max(64), 1], ground(0)));
+        desk.write(
+            "rows.csv",
+            String::from_iter((0..count).map(|id| format!("r{id},{id},{}\n", id % 7))),
+        );
+        desk.write(
+            "boxes.csv",
+            String::from_iter((0..count).map(|id| format!("1,{id},{},9,4,4\n", id % 200))),
+        );
+        [
+            &format!("rank --prior tiles{count} --score tiles{count}"),
+            "scan frame.npy",
+            "rank --prior rows.csv --score rows.csv",
+            "replay frame.npy --targets boxes.csv --ranker random",
+        ]
+        .map(|command| {
+            let memory = desk.run(&format!("{command} --json")).json()["memory"].take();
+            memory["total_bytes"].as_u64().unwrap() - memory["stack_bytes"].as_u64().unwrap()
+        })
+    };
+    let [few, many] = [25, 250].map(memory);
+    assert!(few == many && many.iter().all(|&bytes| bytes < 4 << 20), "{few:?} {many:?}");
 }

@@ -37,9 +37,7 @@ impl Desk {
     }
 
     fn add_tile(&self, folder: &str, seed: usize, shape @ [bands, side]: [usize; 2]) {
-        let layout = format!("'fortran_order': False, 'shape': ({bands}, {side}, {side})");
-        let header = format!("{:<117}\n", format!("{{'descr': '|u1', {layout}}}"));
-        let bytes = [b"\x93NUMPY\x01\x00\x76\x00", header.as_bytes(), &tile(seed, shape)].concat();
+        let bytes = flight_sim_synth::npy(&[bands, side, side], &tile(seed, shape));
         fs::create_dir_all(self.path(folder)).unwrap();
         self.write(&format!("{folder}/{seed}.npy"), bytes);
     }

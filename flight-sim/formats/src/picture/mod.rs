@@ -6,7 +6,9 @@ use crate::Error;
 use crate::raster::{Layout, Meaning, RASTER_BYTES_MAX, Raster, check_size};
 use crate::sample::{Kind, SampleType};
 use image::{ImageDecoder, ImageFormat, ImageReader};
-use std::{fs, io::Cursor, path::Path};
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::Path;
 
 /// A progressive JPEG's decoder needs twice the picture's size beside it.
 const JPEG_BYTES_MAX: u64 = RASTER_BYTES_MAX / 3;
@@ -23,23 +25,34 @@ pub fn format(head: &[u8]) -> Option<(&'static str, ImageFormat)> {
     }
 }
 
+/// How [`read`] lays the samples out.
+pub fn layout(path: &Path, format: ImageFormat) -> Result<Layout, Error> {
+    Ok(if format == ImageFormat::Tiff { tiff::layout(path)? } else { open(path, format)?.1 })
+}
+
 /// Decodes a picture; an alpha channel is left out.
 pub fn read(path: &Path, format: ImageFormat) -> Result<Raster, Error> {
     if format == ImageFormat::Tiff {
         return tiff::read(path);
     }
+    let (decoder, layout) = open(path, format)?;
+    let mut bytes = vec![0; decoder.total_bytes() as usize];
+    decoder.read_image(&mut bytes).map_err(Error::decode)?;
+    Ok(Raster { bytes, layout })
+}
+
+fn open(path: &Path, format: ImageFormat) -> Result<(impl ImageDecoder, Layout), Error> {
     let bytes_max = if format == ImageFormat::Jpeg { JPEG_BYTES_MAX } else { RASTER_BYTES_MAX };
     check_size(fs::metadata(path)?.len().into(), bytes_max)?;
-    let file = fs::read(path)?;
-    if format == ImageFormat::Jpeg && !jpeg_is_whole(&file) {
+    if format == ImageFormat::Jpeg && !jpeg_is_whole(&fs::read(path)?) {
         return Err(Error::JpegUnfinished);
     }
-    let reader = ImageReader::with_format(Cursor::new(file), format);
+    let reader =
+        ImageReader::with_format(BufReader::with_capacity(1 << 16, File::open(path)?), format);
     let decoder = reader.into_decoder().map_err(Error::decode)?;
-    let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
-    let mut bytes = vec![0; check_size(decoder.total_bytes().into(), bytes_max)?];
-    decoder.read_image(&mut bytes).map_err(Error::decode)?;
+    check_size(decoder.total_bytes().into(), bytes_max)?;
 
+    let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
     let channels = color.channel_count();
     let sample_type = SampleType {
         kind: Kind::Unsigned,
@@ -49,7 +62,7 @@ pub fn read(path: &Path, format: ImageFormat) -> Result<Raster, Error> {
     let counts = [height.into(), width.into(), channels.into()];
     let mut layout = Layout::packed(sample_type, counts, [2, 0, 1], Meaning::default())?;
     layout.bands.count -= usize::from(color.has_alpha());
-    Ok(Raster { bytes, layout })
+    Ok((decoder, layout))
 }
 
 /// Whether an end marker follows the last scan. The decoder would paint a lost tail grey.

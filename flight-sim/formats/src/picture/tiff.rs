@@ -1,7 +1,7 @@
 //! TIFF, with any sample type and any number of bands.
 
 use crate::Error;
-use crate::raster::{Layout, Meaning, RASTER_BYTES_MAX, Raster, check_size};
+use crate::raster::{Layout, Meaning, Raster, check_size};
 use crate::sample::{Kind, SampleType};
 use dropstone_base::limits::BANDS_MAX;
 use std::{fs::File, io::BufReader, path::Path};
@@ -36,50 +36,69 @@ impl From<TiffError> for Error {
 }
 
 /// The first page. If it is grey, the like pages after it are further bands.
-pub fn read(path: &Path) -> Result<Raster, Error> {
-    let mut limits = Limits::default();
-    limits.intermediate_buffer_size = CHUNK_BYTES_MAX;
-    limits.decoding_buffer_size = CHUNK_BYTES_MAX;
-    let mut pages = Decoder::new(BufReader::new(File::open(path)?))?.with_limits(limits);
-    let page = Page::of(&mut pages)?;
-    let fill =
-        pages.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|it| it.trim().parse().ok());
-    let (sample_type, (width, height)) = (page.sample_type, page.size_px);
-    let page_bytes =
-        [width, height, page.channels.into(), sample_type.bytes as u32].map(u128::from);
-    let page_bytes: u128 = page_bytes.iter().product();
+struct Image {
+    pages: Pages,
+    page: Page,
+    page_count: usize,
+    page_bytes: usize,
+    layout: Layout,
+}
 
-    let (mut bytes, mut count) = (Vec::new(), 0);
-    loop {
-        count += 1;
-        let start = bytes.len();
-        let end = check_size(page_bytes * u128::from(count), RASTER_BYTES_MAX)?;
-        bytes.reserve_exact(end - start);
-        bytes.resize(end, 0);
+pub fn layout(path: &Path) -> Result<Layout, Error> {
+    Ok(Image::open(path)?.layout)
+}
+
+pub fn read(path: &Path) -> Result<Raster, Error> {
+    let Image { mut pages, page, page_count, page_bytes, layout } = Image::open(path)?;
+    let mut bytes = vec![0; page_count * page_bytes];
+    for (index, bytes) in bytes.chunks_mut(page_bytes).enumerate() {
+        pages.seek_to_image(index)?;
         if page.planar && pages.get_chunk_type() == ChunkType::Tile {
-            page.read_planar_tiles(&mut pages, &mut bytes[start..])?;
+            page.read_planar_tiles(&mut pages, bytes)?;
         } else {
-            pages.read_image_bytes(&mut bytes[start..])?;
-        }
-        let may_go_on = page.channels == 1 && count <= BANDS_MAX && pages.next_image().is_ok();
-        if !may_go_on || Page::of(&mut pages).ok() != Some(page) {
-            break;
+            pages.read_image_bytes(bytes)?;
         }
     }
-    let [width, height, bands] = [width, height, count * u32::from(page.channels)].map(u64::from);
-    let (counts, places) = if page.planar {
-        ([bands, height, width], [0, 1, 2])
-    } else {
-        ([height, width, bands], [2, 0, 1])
-    };
-    let meaning = Meaning {
-        missing: Vec::from_iter(fill.map(|fill| sample_type.rounded(fill))),
-        is_array: sample_type.is_real() || sample_type.bytes > 2,
-        ..Meaning::default()
-    };
-    let mut layout = Layout::packed(sample_type, counts, places, meaning)?;
-    layout.bands.count -= usize::from(page.has_alpha);
     Ok(Raster { bytes, layout })
+}
+
+impl Image {
+    fn open(path: &Path) -> Result<Self, Error> {
+        let mut limits = Limits::default();
+        limits.intermediate_buffer_size = CHUNK_BYTES_MAX;
+        limits.decoding_buffer_size = CHUNK_BYTES_MAX;
+        let mut pages = Decoder::new(BufReader::new(File::open(path)?))?.with_limits(limits);
+        let page = Page::of(&mut pages)?;
+        let fill =
+            pages.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|it| it.trim().parse().ok());
+        let mut count = 1;
+        while page.channels == 1
+            && count <= BANDS_MAX
+            && pages.next_image().is_ok()
+            && Page::of(&mut pages).ok() == Some(page)
+        {
+            count += 1;
+        }
+
+        let (sample_type, (width, height)) = (page.sample_type, page.size_px);
+        let [width, height, bands] =
+            [width, height, count * u32::from(page.channels)].map(u64::from);
+        let (counts, places) = if page.planar {
+            ([bands, height, width], [0, 1, 2])
+        } else {
+            ([height, width, bands], [2, 0, 1])
+        };
+        let meaning = Meaning {
+            missing: Vec::from_iter(fill.map(|fill| sample_type.rounded(fill))),
+            is_array: sample_type.is_real() || sample_type.bytes > 2,
+            ..Meaning::default()
+        };
+        let mut layout = Layout::packed(sample_type, counts, places, meaning)?;
+        let page_count = count as usize;
+        let page_bytes = layout.sample_count() * sample_type.bytes / page_count;
+        layout.bands.count -= usize::from(page.has_alpha);
+        Ok(Self { pages, page, page_count, page_bytes, layout })
+    }
 }
 
 impl Page {

@@ -3,12 +3,14 @@
 mod features;
 mod keyed;
 mod labels;
+mod place;
 mod sheet;
 mod targets;
 
 pub use features::Features;
 pub use labels::{NovelTarget, read_flags, read_kinds, read_novel};
-pub use targets::{Place, Shape, Target, read_targets, targets_per_frame};
+pub use place::{Place, Places};
+pub use targets::{Shape, Target, read_targets, targets_per_frame};
 
 /// Why a table cannot be used. The message leaves the file's own name to the caller.
 #[derive(Debug, thiserror::Error)]

@@ -104,7 +104,7 @@ pub fn key(name: &str) -> String {
 }
 
 fn parse(cell: &str) -> Option<f64> {
-    cell.replace(',', ".").replace('\u{2212}', "-").parse().ok()
+    cell.parse().or_else(|_| cell.replace(',', ".").replace('\u{2212}', "-").parse()).ok()
 }
 
 fn could_be_thousands(cell: &str) -> bool {

@@ -1,50 +1,16 @@
 //! Targets given as boxes or polygons.
 
-use super::TableError;
-use super::keyed::{Column, FILE, ID, Keyed, Names, SOL};
+use super::keyed::{Column, ID, Keyed, Names, SOL};
 use super::sheet::Row;
+use super::{Place, Places, TableError};
 use crate::Entry;
 use dropstone_base::limits::{FRAME_SIDE_MAX_PX, OUTLINE_POINTS_MAX};
 use dropstone_base::{Point, Window};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::Path;
 
 const POLYGON: Names = &["polygon", "outline"];
 const BOX: [Names; 4] = [&["x", "left"], &["y", "top"], &["width", "w"], &["height", "h"]];
-
-/// The frame that a row speaks of.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
-    /// Its sol.
-    pub sol: u32,
-    /// Its file, where a sol has several frames.
-    pub file: Option<String>,
-}
-
-impl Place {
-    /// Whether it fits the frame of this sol and name. Letter case, the ending and leading folders
-    /// of the file's name may differ.
-    pub fn fits(&self, sol: u32, name: &str) -> bool {
-        let stem =
-            |name: &str| Path::new(&name.to_lowercase().replace('\\', "/")).with_extension("");
-        sol == self.sol
-            && self.file.as_deref().is_none_or(|file| {
-                let (file, name) = (stem(file), stem(name));
-                name.ends_with(&file) || file.ends_with(&name)
-            })
-    }
-
-    /// Finds the columns, and gives the reader of each row's place.
-    pub(super) fn reader(
-        table: &Keyed,
-    ) -> Result<impl Fn(&Row) -> Result<Self, TableError>, TableError> {
-        let (sol, file) = (table.required(SOL)?, table.optional(FILE)?);
-        Ok(move |row: &Row| {
-            let file = file.map(|file| file.of(row).to_owned()).filter(|file| !file.is_empty());
-            Ok(Self { sol: table.whole(row, sol, 0, u32::MAX)?, file })
-        })
-    }
-}
 
 /// What is known of a target's extent.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,28 +76,23 @@ pub fn read_targets(path: impl AsRef<Path>) -> Result<Vec<Target>, TableError> {
 }
 
 /// The targets of each frame, in the frames' order. Those that fit no frame are left out.
-pub fn targets_per_frame<'a>(
+pub fn targets_per_frame<'a, 'f>(
     targets: &'a [Target],
-    frames: &[Entry],
+    frames: &'f [Entry],
 ) -> Result<Vec<Vec<&'a Target>>, TableError> {
-    let mut by_sol: HashMap<u32, Vec<(usize, &Entry)>> = HashMap::new();
-    for (index, frame) in frames.iter().enumerate() {
-        by_sol.entry(frame.sol).or_default().push((index, frame));
-    }
-    let mut per_frame = vec![Vec::new(); frames.len()];
-    for target in targets {
-        let of_sol = by_sol.get(&target.place.sol).into_iter().flatten();
-        let mut fitting = of_sol.filter(|(_, frame)| target.place.fits(frame.sol, &frame.name));
-        match (fitting.next(), fitting.next()) {
-            (Some((_, first)), Some((_, second))) => {
-                let (first, second) = (first.name.clone(), second.name.clone());
-                return Err(TableError::FrameAmbiguous { id: target.id, first, second });
+    let places = Places::of(targets.iter().map(|target| &target.place));
+    let mut owners: Vec<Option<&Entry>> = vec![None; targets.len()];
+    let own_targets = |frame @ Entry { sol, name, .. }: &'f Entry| {
+        let own = |row: usize| match owners[row].replace(frame) {
+            None => Ok(&targets[row]),
+            Some(first) => {
+                let (first, second) = (first.name.clone(), name.clone());
+                Err(TableError::FrameAmbiguous { id: targets[row].id, first, second })
             }
-            (Some(&(index, _)), None) => per_frame[index].push(target),
-            (None, _) => {}
-        }
-    }
-    Ok(per_frame)
+        };
+        places.fitting(*sol, name).into_iter().map(own).collect()
+    };
+    frames.iter().map(own_targets).collect()
 }
 
 fn read_box(table: &Keyed, row: &Row, columns: &[Column]) -> Result<Shape, TableError> {

@@ -1,43 +1,30 @@
-//! The configuration file, and the flight parameters that follow from it and from the input.
+//! The configuration file.
 
 mod limits;
+mod model;
 mod names;
+mod params;
 mod ranker;
 mod safety;
 mod signature;
+mod unused;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use dropstone::autoencoder::Model;
-use dropstone::pick::{POLICY_OVERRIDE, POLICY_SCIENCE_AND_NOVELTY, POLICY_TWO_RANKERS};
-use dropstone::wire::{Envelope, Format};
-use dropstone::{Features, Params, Plan, RANKERS_MAX, RankerKind};
+use anyhow::{Context, Result};
+use dropstone::{Features, Params, RankerKind};
 pub use flight_sim_models::built_in as built_in_model;
 use serde::{Deserialize, Serialize};
 
 pub use self::limits::LimitsConfig;
+pub use self::model::ModelName;
 pub use self::names::{MEASURES, POLICIES, feature_names, pairing_name, ranker_names};
+pub use self::params::{Input, check};
 pub use self::ranker::RankerConfig;
 pub(crate) use self::safety::SafetyConfig;
 use self::signature::SignatureConfig;
 use crate::convert::{from_fixed, to_fixed};
 use crate::stored;
-
-const USUAL_MODEL: &str = "mastcam-small";
-
-/// What a run ranks, which settles the default pairing and the representations that exist.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Input {
-    /// Frames whose targets have outlines.
-    Outlines,
-    /// Crops, or frames whose targets are only boxes.
-    Crops,
-    /// Tiles, cut from strips or ready made.
-    Tiles,
-    /// Rows of a table.
-    Table,
-}
 
 /// Everything that can be set. What is left out takes the flight code's default.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -52,7 +39,7 @@ pub struct Config {
     /// See [`Params::prior_for_any_ranker`].
     pub prior_for_any_ranker: Option<bool>,
     /// The autoencoder's model: a built-in name or a file.
-    pub model: Option<String>,
+    pub model: Option<ModelName>,
     /// The sizes that memory is planned for.
     pub limits: LimitsConfig,
     /// The rankers; the first gives each target's score and rank.
@@ -96,11 +83,7 @@ impl Config {
                 return Self::of(&Params::from_stored(&stored::read(path)?)?);
             }
             let mut config: Self = flight_sim_formats::read_toml(path)?;
-            // A model's file is named from the configuration's folder.
-            if let Some(name) = config.model.as_mut().filter(|name| built_in_model(name).is_none())
-            {
-                *name = path.with_file_name("").join(&*name).display().to_string();
-            }
+            config.model = config.model.map(|model| model.beside(path));
             Ok(config)
         };
         read().with_context(|| format!("cannot use the configuration {}", path.display()))
@@ -143,20 +126,13 @@ impl Config {
         !self.safety.keep_out.is_empty()
     }
 
-    /// The name of the autoencoder's model.
-    pub fn model_name(&self) -> &str {
-        self.model.as_deref().unwrap_or(USUAL_MODEL)
+    /// The stored bytes of the autoencoder's model.
+    pub fn autoencoder(&self) -> Result<Vec<u8>> {
+        Ok(self.model().read()?.stored.clone())
     }
 
-    /// That model's stored bytes.
-    pub fn autoencoder(&self) -> Result<Vec<u8>> {
-        let name = self.model_name();
-        if let Some(bytes) = built_in_model(name) {
-            return Ok(bytes.into());
-        }
-        let names = flight_sim_models::NAMES.join(", ");
-        ensure!(Path::new(name).exists(), "it is neither a file nor one of {names}");
-        stored::read(Path::new(name))
+    pub(crate) fn model(&self) -> &ModelName {
+        self.model.as_ref().unwrap_or_else(|| &model::USUAL)
     }
 
     /// A pairing, with the settings that are configured for it or else for its kind.
@@ -169,106 +145,6 @@ impl Config {
             .unwrap_or_default();
         RankerConfig { kind: Some(kind), features: features.or(settings.features), ..settings }
     }
-
-    /// The checked parameters for the input that the limits and the rankers themselves call for.
-    pub fn flight_params(&self) -> Result<Params> {
-        let input = match self.limits.takes_frames {
-            _ if self.rankers.iter().any(|it| it.features == Some(Features::Given)) => Input::Table,
-            Some(false) => Input::Tiles,
-            _ => Input::Outlines,
-        };
-        let params = self.params_with_bands(input, self.limits.bands.unwrap_or(1))?;
-        check(&params)?;
-        Ok(params)
-    }
-
-    /// The flight parameters for this kind of grey input, not yet checked.
-    pub fn params(&self, input: Input) -> Result<Params> {
-        self.params_with_bands(input, 1)
-    }
-
-    /// The same for input of any number of bands.
-    pub fn params_with_bands(&self, input: Input, bands: u32) -> Result<Params> {
-        let mut params = Params { prior_seed: self.seed, ..Params::default() };
-        params.limits.takes_frames = matches!(input, Input::Outlines | Input::Crops).into();
-        self.limits.apply(&mut params.limits);
-        params.limits.bands = bands;
-        set(&mut params.rare_one_in, self.rare_one_in);
-        set(&mut params.frame_rare_one_in, self.frame_rare_one_in);
-        set(&mut params.prior_for_any_ranker, self.prior_for_any_ranker.map(u32::from));
-        set(&mut params.segment.area_min_px, self.segment.area_min_px);
-        set(&mut params.segment.sheet_area_px, self.segment.sheet_area_px);
-        set(&mut params.segment.confidence_min_q4, self.segment.confidence_min_q4);
-        set(&mut params.policy.kind, self.picks.policy);
-        set(&mut params.policy.count, self.picks.count);
-        self.signature.apply(&mut params.signature)?;
-        self.safety.apply(&mut params.safety)?;
-
-        let mut rankers = self.rankers.clone();
-        if rankers.is_empty() {
-            rankers.push(RankerConfig::default());
-        }
-        let is_signature = |ranker: &RankerConfig| ranker.kind == Some(RankerKind::Signature);
-        match params.policy.kind {
-            POLICY_SCIENCE_AND_NOVELTY | POLICY_OVERRIDE => {
-                if !rankers.iter().any(is_signature) {
-                    rankers.push(RankerConfig {
-                        kind: Some(RankerKind::Signature),
-                        ..Default::default()
-                    });
-                }
-                let place =
-                    |science| rankers.iter().position(|ranker| is_signature(ranker) == science);
-                let novelty = place(false)
-                    .context("this pick policy needs a novelty ranker beside signature")?;
-                (params.policy.first, params.policy.second) =
-                    (novelty as u32, place(true).unwrap_or(0) as u32);
-            }
-            POLICY_TWO_RANKERS => {
-                ensure!(rankers.len() > 1, "the two-rankers policy needs two rankers")
-            }
-            _ => {}
-        }
-        ensure!(
-            rankers.len() <= RANKERS_MAX,
-            "{} rankers are set; at most {RANKERS_MAX} can run",
-            rankers.len()
-        );
-        params.ranker_count = rankers.len() as u32;
-        for (place, ranker) in params.rankers.iter_mut().zip(&rankers) {
-            *place = ranker.params(input, bands, self.seed)?;
-        }
-        set(&mut params.policy.first, self.picks.first);
-        set(&mut params.policy.second, self.picks.second);
-        if params.has_autoencoder() {
-            self.fit_autoencoder(&mut params)
-                .with_context(|| format!("cannot use the model {}", self.model_name()))?;
-        }
-        Ok(params)
-    }
-
-    /// Plans just the memory that the model needs, unless the limits are configured.
-    fn fit_autoencoder(&self, params: &mut Params) -> Result<()> {
-        let bytes = self.autoencoder()?;
-        let contents =
-            Envelope::open(Format::AUTOENCODER, &bytes).map_err(dropstone::Error::from)?.contents;
-        let (model, limits) = (Model::new(contents)?, &mut params.limits);
-        limits.autoencoder_bytes_max =
-            self.limits.autoencoder_bytes_max.unwrap_or(contents.len() as u32);
-        limits.autoencoder_scratch_bytes =
-            self.limits.autoencoder_scratch_bytes.unwrap_or(model.scratch_bytes());
-        Ok(())
-    }
-}
-
-/// Checks parameters as the flight code will, and names the pairing that it refuses.
-pub fn check(params: &Params) -> Result<Plan<'_>> {
-    Plan::new(params).map_err(|error| match params.rankers.get(error.subject as usize) {
-        Some(ranker) if error.cause.is_about_a_ranker() => {
-            anyhow!("{} cannot run: {error}", pairing_name(ranker))
-        }
-        _ => error.into(),
-    })
 }
 
 fn set<T>(place: &mut T, value: Option<T>) {

@@ -56,6 +56,10 @@ impl SignatureConfig {
         Self(changed.collect())
     }
 
+    pub fn is_set(&self) -> bool {
+        !self.0.is_empty()
+    }
+
     /// Changes only what is set, so that a filter can be added to the default preference.
     pub fn apply(&self, signature: &mut SignatureParams) -> Result<()> {
         for (name, set_to) in &self.0 {

@@ -1,9 +1,11 @@
 //! Puts a table's columns into fixed point, each on a scale of its own.
 
 use anyhow::{Context, Result};
-use dropstone::wire::{Checksum, Envelope, Format, MAGIC, header};
+use dropstone::wire::{Envelope, Format};
 use flight_sim_formats::tables::Features;
 use serde::{Deserialize, Serialize};
+
+use crate::stored::sealed;
 
 /// A column's half range becomes about 2^20, so a value 128 half ranges out is the first to
 /// saturate, and steps are a millionth of the range.
@@ -66,9 +68,7 @@ impl Columns {
     /// The envelope that follows a saved prior of table rows.
     pub fn sealed(&self) -> Vec<u8> {
         let contents = serde_json::to_vec(self).expect("names and finite numbers are JSON");
-        let header =
-            header(Format::COLUMNS, contents.len() as u32, Checksum::default().and(&contents));
-        [&header[..], &contents].concat()
+        sealed(Format::COLUMNS, &contents)
     }
 
     /// The columns that follow a saved prior, if it is of table rows.
@@ -76,7 +76,7 @@ impl Columns {
         let open = || {
             let rest =
                 Envelope::unverified(Format::PRIOR, prior).map_err(dropstone::Error::from)?.rest;
-            if !rest.starts_with(&[&MAGIC[..], &Format::COLUMNS.kind.to_be_bytes()].concat()) {
+            if Format::of(rest).is_none_or(|next| next.kind != Format::COLUMNS.kind) {
                 return Ok(None);
             }
             let envelope = Envelope::open(Format::COLUMNS, rest).map_err(dropstone::Error::from)?;

@@ -6,9 +6,11 @@ use anyhow::Result;
 use dropstone::{Params, Purpose};
 use dropstone_prior::HISTORY_SCORES;
 
-use super::task::{Feed, needs_prior};
+use super::feed::Feed;
+use super::task::needs_prior;
+use crate::ahead::ahead;
 use crate::computer::Computer;
-use crate::measures::Cost;
+use crate::cost::Cost;
 
 /// Without other typical data, the latest one part in this many of the prior calibrates.
 const HELD_OUT_ONE_IN: usize = 4;
@@ -26,7 +28,6 @@ impl Lessons {
         [prior, typical]: [Range<usize>; 2],
         wants_alarm: bool,
     ) -> Self {
-        let batch_rows = feed.batch_rows().min(params.limits.targets_max as usize);
         let learned = if needs_prior(params) { prior.clone() } else { prior.start..prior.start };
         let (split, calibrating) = match typical.is_empty() && wants_alarm {
             false => (learned.end, typical),
@@ -44,7 +45,8 @@ impl Lessons {
             let sols =
                 rows.chunk_by(|&a, &b| purpose != Purpose::Learn || feed.sol(a) == feed.sol(b));
             batches.extend(
-                sols.flat_map(|sol| sol.chunks(batch_rows)).map(|rows| (purpose, rows.into())),
+                sols.flat_map(|sol| feed.room().batches(feed, sol))
+                    .map(|rows| (purpose, rows.into())),
             );
         }
         Self(batches)
@@ -63,14 +65,20 @@ impl Lessons {
         mut on_rows: impl FnMut(usize),
     ) -> Result<[Cost; 2]> {
         let mut costs = [Cost::default(); 2];
-        for (purpose, rows) in &self.0 {
-            feed.send(computer, rows, *purpose)?;
-            computer.commit()?;
-            costs[usize::from(*purpose == Purpose::Calibrate)] +=
-                computer.take_cost().unwrap_or_default();
-            on_rows(rows.len());
-        }
-        Ok(costs)
+        ahead(
+            &self.0,
+            |(_, rows)| feed.batch(rows),
+            |batches| {
+                for ((purpose, rows), batch) in self.0.iter().zip(batches) {
+                    batch?.send(computer, *purpose)?;
+                    computer.commit()?;
+                    costs[usize::from(*purpose == Purpose::Calibrate)] +=
+                        computer.take_cost().unwrap_or_default();
+                    on_rows(rows.len());
+                }
+                Ok(costs)
+            },
+        )
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod columns;
 pub(crate) mod crops;
+pub(crate) mod feed;
 pub(crate) mod fit;
+mod folders;
 pub(crate) mod lessons;
 mod results;
 mod table;
@@ -10,11 +12,12 @@ pub(crate) mod task;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use flight_sim_formats::tables::{Features, TableError};
 use flight_sim_formats::{Found, TextError};
 
 pub use self::results::{Item, RankCost, Ranked};
+use crate::priors::SavedPriors;
 use crate::setup::Setup;
 
 /// Things to learn from or to rank.
@@ -72,13 +75,22 @@ impl<T> Sets<T> {
 impl Sets<Rows> {
     /// `on_rows` is told how many more rows are done, and how many there are.
     pub fn rank(self, setup: &Setup, on_rows: impl FnMut(usize, usize)) -> Result<Ranked> {
+        // What is wrong with any other prior is said when it is loaded.
+        if let Ok(saved) = SavedPriors::to_start(setup.prior.as_deref()) {
+            let cameras = Vec::from_iter(saved.iter().map(|(track, _)| track.to_string()));
+            ensure!(
+                cameras.len() <= 1,
+                "the saved prior is of several cameras ({}), which only `replay` and `scan` keep apart",
+                cameras.join(", ")
+            );
+        }
         let ranked = match self.scored {
             Rows::Table(_) => self
                 .all(|rows| if let Rows::Table(table) = rows { Some(table) } else { None })
                 .map(|tables| table::rank(setup, tables, on_rows)),
             Rows::Crops(_) => self
                 .all(|rows| if let Rows::Crops(found) = rows { Some(found) } else { None })
-                .map(|files| crops::rank(setup, files, on_rows)),
+                .map(|files| folders::rank(setup, files, on_rows)),
         };
         let Some(ranked) = ranked else {
             bail!("the prior and the items must be of one kind: all tables, or all images");

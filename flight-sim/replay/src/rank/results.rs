@@ -4,8 +4,10 @@ use dropstone::Stage;
 use flight_sim_formats::Frame;
 use serde::Serialize;
 
-use crate::executor::Target;
-use crate::measures::{Cost, Memory, Profile};
+use crate::computer::Target;
+use crate::cost::Cost;
+use crate::memory::Memory;
+use crate::profile::Profile;
 use crate::record::{Alarm, Basis, Pairing, Skipped, Standing};
 
 /// The results of a ranking.
@@ -25,6 +27,8 @@ pub struct Ranked {
     pub items: Vec<Item>,
     /// The files that could not be used.
     pub skipped: Vec<Skipped>,
+    /// What a reader should know.
+    pub notes: Vec<String>,
     /// Measured on the PowerPC.
     pub cost: Option<RankCost>,
     /// Measured on the PowerPC.
@@ -51,6 +55,9 @@ pub struct Item {
     /// By the other rankers, in order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub other_rankers: Vec<Standing>,
+    /// Whether it is an image of zeros, which stand for no data.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub blank: bool,
     /// Its label, once labels are applied.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub novel: Option<bool>,
@@ -63,7 +70,7 @@ pub struct Item {
     /// Where that of its errors was put.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error_map: Option<String>,
-    /// A crop's or tile's own pixels.
+    /// A crop's or tile's own pixels, if it is among the setup's `pictures`.
     #[serde(skip)]
     pub pixels: Option<Frame>,
     /// An autoencoder's error at each of them; otherwise empty.
@@ -87,6 +94,12 @@ pub struct RankCost {
     pub calibrate_instructions: u64,
     /// For tiles, all from the raw pixels to the verdicts. Otherwise the `rank` stage.
     pub score_instructions: u64,
+    /// The fit in modelled seconds, low and high.
+    pub fit_seconds: [f64; 2],
+    /// The calibration likewise.
+    pub calibrate_seconds: [f64; 2],
+    /// The scoring likewise.
+    pub score_seconds: [f64; 2],
     /// Everything.
     #[serde(flatten)]
     pub whole: Cost,
@@ -94,14 +107,16 @@ pub struct RankCost {
 
 impl RankCost {
     pub(super) fn of(learning: Cost, calibrating: Cost, scoring: Cost, of_tiles: bool) -> Self {
-        let fitting = |cost: Cost| cost.of_stage(Stage::Commit) + cost.of_stage(Stage::Fit);
+        const FITTING: &[Stage] = &[Stage::Commit, Stage::Fit];
+        let fit: Cost = [learning, scoring].iter().map(|cost| cost.only(FITTING)).sum();
+        let score = if of_tiles { scoring.without(FITTING) } else { scoring.only(&[Stage::Rank]) };
         Self {
-            fit_instructions: fitting(learning) + fitting(scoring),
+            fit_instructions: fit.instructions(),
             calibrate_instructions: calibrating.instructions(),
-            score_instructions: match of_tiles {
-                true => scoring.instructions() - fitting(scoring),
-                false => scoring.of_stage(Stage::Rank),
-            },
+            score_instructions: score.instructions(),
+            fit_seconds: fit.seconds(),
+            calibrate_seconds: calibrating.seconds(),
+            score_seconds: score.seconds(),
             whole: [learning, calibrating, scoring].into_iter().sum(),
         }
     }

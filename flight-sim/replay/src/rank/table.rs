@@ -1,15 +1,16 @@
 //! Feeds the rows of tables to the flight code.
 
 use anyhow::{Context, Result};
-use dropstone::{Purpose, UNKNOWN_SOL};
 use flight_sim_formats::tables::Features;
 
 use super::columns::Columns;
-use super::task::{Feed, Task};
+use super::feed::{Batch, Feed, Room};
+use super::task::Task;
 use super::{Ranked, Sets};
-use crate::computer::{Computer, Downlink};
 use crate::config::Input;
 use crate::setup::Setup;
+
+const BATCH_ROWS: usize = 1024;
 
 struct Vectors {
     dims: usize,
@@ -17,22 +18,17 @@ struct Vectors {
 }
 
 impl Feed for Vectors {
-    fn batch_rows(&self) -> usize {
-        1024
+    fn room(&self) -> Room {
+        Room { rows: BATCH_ROWS, bytes: BATCH_ROWS * self.bytes(0) }
     }
 
-    fn input_bytes(&self, rows: usize) -> usize {
-        rows * self.dims * size_of::<i32>()
+    fn bytes(&self, _row: usize) -> usize {
+        self.dims * size_of::<i32>()
     }
 
-    fn send(
-        &self,
-        computer: &mut Computer,
-        rows: &[usize],
-        purpose: Purpose,
-    ) -> Result<Option<Downlink>> {
+    fn batch(&self, rows: &[usize]) -> Result<Batch> {
         let values = rows.iter().flat_map(|row| &self.values[row * self.dims..][..self.dims]);
-        computer.vectors(&Vec::from_iter(values.copied()), UNKNOWN_SOL, purpose)
+        Ok(Batch::Vectors(values.copied().collect()))
     }
 }
 

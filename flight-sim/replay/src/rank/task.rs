@@ -4,32 +4,13 @@ use anyhow::{Result, ensure};
 use dropstone::limits::BATCH_ROWS_MAX;
 use dropstone::{Params, Purpose, RankerKind, SavedPrior};
 
+use super::feed::{Feed, Room};
 use super::lessons::Lessons;
 use super::{Item, RankCost, Ranked};
-use crate::computer::{Computer, Downlink};
+use crate::ahead::ahead;
+use crate::computer::Downlink;
 use crate::record::{Alarm, Basis, Pairing, Per, Standing};
 use crate::setup::Setup;
-
-/// The prior's rows, then the typical ones, then the scored ones, to be sent a batch at a time.
-pub(crate) trait Feed {
-    /// The rows in a batch, unless all the scored ones must go together.
-    fn batch_rows(&self) -> usize;
-
-    /// The buffer that any batch of `rows` needs.
-    fn input_bytes(&self, rows: usize) -> usize;
-
-    fn sol(&self, _row: usize) -> Option<u32> {
-        None
-    }
-
-    /// The batch is given the sol of its first row.
-    fn send(
-        &self,
-        computer: &mut Computer,
-        rows: &[usize],
-        purpose: Purpose,
-    ) -> Result<Option<Downlink>>;
-}
 
 pub(super) struct Task {
     pub params: Params,
@@ -56,14 +37,15 @@ impl Task {
             has_prior || !needs_prior || self.typical_rows == 0,
             "an alarm cannot be calibrated against an empty prior"
         );
-        let batch_rows = self.batch_rows(feed, has_prior || !needs_prior)?;
+        let first_scored = self.prior_rows + self.typical_rows;
+        let scored = Vec::from_iter(first_scored..first_scored + self.names.len());
+        let room = self.room(feed, &scored, has_prior || !needs_prior)?;
         let limits = &mut self.params.limits;
-        (limits.targets_max, limits.sol_targets_max) = (batch_rows as u32, batch_rows as u32);
+        (limits.targets_max, limits.sol_targets_max) = (room.rows as u32, feed.room().rows as u32);
         limits.takes_frames = 0;
         self.params.prior_for_any_ranker = prior_for_any_ranker(setup);
-        let mut computer = setup.start(&self.params, feed.input_bytes(batch_rows))?;
+        let mut computer = setup.start(&self.params, room.bytes)?;
 
-        let first_scored = self.prior_rows + self.typical_rows;
         let wants_alarm = setup.config.rare_one_in.is_some() || self.of_tiles && needs_prior;
         let (prior, typical) = (0..self.prior_rows, self.prior_rows..first_scored);
         let lessons = Lessons::new(feed, &self.params, [prior, typical], wants_alarm);
@@ -72,17 +54,29 @@ impl Task {
             lessons.teach(feed, &mut computer, |rows| on_rows(rows, all_rows))?;
 
         let rankers = Pairing::all_of(&self.params, &self.column_titles);
-        let (mut items, mut summary) = (Vec::new(), Default::default());
-        let scored = Vec::from_iter(first_scored..first_scored + self.names.len());
-        for (rows, names) in scored.chunks(batch_rows).zip(self.names.chunks(batch_rows)) {
-            let downlink = feed.send(&mut computer, rows, Purpose::Rank)?.expect("it ranks");
-            for (place, (&row, name)) in rows.iter().zip(names).enumerate() {
-                items.push(item(name, feed.sol(row), &rankers, &downlink, place));
-            }
-            summary = downlink.summary;
-            on_rows(rows.len(), all_rows);
-        }
-        if items.len() > batch_rows {
+        let (mut items, mut summary) = (Vec::with_capacity(scored.len()), Default::default());
+        let (batches, mut mapped) = (room.batches(feed, &scored), Vec::new());
+        ahead(
+            &batches,
+            |rows| feed.batch(rows),
+            |loaded| {
+                for (rows, batch) in batches.iter().zip(loaded) {
+                    let downlink = batch?.send(&mut computer, Purpose::Rank)?.expect("it ranks");
+                    for (place, &row) in rows.iter().enumerate() {
+                        let name = std::mem::take(&mut self.names[row - first_scored]);
+                        items.push(item(name, feed.sol(row), &rankers, &downlink, place));
+                    }
+                    if self.params.has_autoencoder() && batches.len() > 1 {
+                        mapped.extend(rows.iter().map(|row| row - first_scored));
+                        keep_first_maps(&mut items, &mut mapped, setup.pictures);
+                    }
+                    summary = downlink.summary;
+                    on_rows(rows.len(), all_rows);
+                }
+                anyhow::Ok(())
+            },
+        )?;
+        if batches.len() > 1 {
             merge_ranks(&mut items);
         }
 
@@ -101,6 +95,7 @@ impl Task {
                 .then(|| Alarm::new(per, self.params.rare_one_in, summary.history_scores)),
             items,
             skipped: Vec::new(),
+            notes: setup.config.unused(&[self.params]),
             cost: cost.map(|scoring| RankCost::of(learning, calibrating, scoring, self.of_tiles)),
             profile: computer.take_profile(),
             saved_prior: setup.save_prior.then(|| computer.save_prior()).transpose()?,
@@ -108,9 +103,8 @@ impl Task {
         })
     }
 
-    fn batch_rows(&self, feed: &impl Feed, scores_stand_alone: bool) -> Result<usize> {
-        let scored_rows = self.names.len();
-        let usual = feed.batch_rows().min(scored_rows.max(self.prior_rows).max(self.typical_rows));
+    fn room(&self, feed: &impl Feed, scored: &[usize], scores_stand_alone: bool) -> Result<Room> {
+        let (usual, scored_rows) = (feed.room(), scored.len());
         let has_demud = self.params.active_rankers().iter().any(|it| it.is(RankerKind::Demud));
         if scores_stand_alone && !has_demud {
             return Ok(usual);
@@ -120,7 +114,8 @@ impl Task {
             scored_rows <= BATCH_ROWS_MAX as usize,
             "{why} among one batch of at most {BATCH_ROWS_MAX}, and there are {scored_rows}"
         );
-        Ok(usual.max(scored_rows))
+        let scored_bytes = scored.iter().map(|&row| feed.bytes(row)).sum();
+        Ok(Room { rows: usual.rows.max(scored_rows), bytes: usual.bytes.max(scored_bytes) })
     }
 }
 
@@ -140,7 +135,7 @@ fn saved_rows(setup: &Setup) -> u32 {
 }
 
 fn item(
-    name: &str,
+    name: String,
     sol: Option<u32>,
     rankers: &[Pairing],
     downlink: &Downlink,
@@ -156,12 +151,20 @@ fn item(
         maps[row * map_bytes..][..map_bytes].to_vec()
     };
     Item {
-        name: name.into(),
+        name,
         sol,
         standing: standings.next().expect("there is a ranker"),
         other_rankers: standings.collect(),
         errors: maps.map(map_of_row).unwrap_or_default(),
         ..Item::default()
+    }
+}
+
+/// An error map is as large as its tile, so of the `mapped` items only the `count` that lead keep theirs.
+fn keep_first_maps(items: &mut [Item], mapped: &mut Vec<usize>, count: usize) {
+    mapped.sort_by(|&a, &b| items[b].standing.score.total_cmp(&items[a].standing.score));
+    for place in mapped.drain(count.min(mapped.len())..) {
+        items[place].errors = Vec::new();
     }
 }
 

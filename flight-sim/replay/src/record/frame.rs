@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{Basis, Pairing, TargetRecord};
 use crate::computer::Downlink;
 use crate::convert::from_fixed;
-use crate::measures::Cost;
+use crate::cost::Cost;
 use crate::mission::GivenTarget;
 
 /// Why a target was picked.

@@ -1,8 +1,10 @@
 //! The flight code's results in the ground's units, as the JSON gives them.
 
 mod alarm;
+mod amounts;
 mod frame;
 mod pairing;
+mod prior;
 mod target;
 
 use std::fmt::Display;
@@ -10,8 +12,10 @@ use std::fmt::Display;
 use serde::Serialize;
 
 pub use self::alarm::{Alarm, Per};
+pub use self::amounts::Amounts;
 pub use self::frame::{CueRecord, FrameRecord, Reason};
 pub use self::pairing::{Pairing, Standing};
+pub use self::prior::{Packet, PriorRecord};
 pub use self::target::TargetRecord;
 
 /// A file that could not be used.

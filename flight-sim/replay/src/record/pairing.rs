@@ -1,12 +1,14 @@
 //! A ranker on a representation, and what it makes of a row.
 
+use std::sync::Arc;
+
 use dropstone::{
     EXPLAINED_SIDE, Features, Params, RankerKind, RankerParams, SHAPE_COLUMNS, STATS_COLUMNS,
     UNKNOWN_SOL,
 };
 use serde::Serialize;
-use serde_json::{Map, Value};
 
+use super::Amounts;
 use crate::computer::Ranking;
 use crate::config::pairing_name;
 use crate::convert::from_fixed;
@@ -23,7 +25,7 @@ pub struct Pairing {
     pub name: String,
     /// What each number of an explanation is called.
     #[serde(skip)]
-    pub(super) value_names: Vec<String>,
+    pub(super) value_names: Arc<[String]>,
     /// The fixed point of each value of a row.
     #[serde(skip)]
     fraction_bits: Vec<u32>,
@@ -52,7 +54,7 @@ impl Pairing {
         let block = |at| format!("block_{}_{}", at / EXPLAINED_SIDE, at % EXPLAINED_SIDE);
         let value_names = match features {
             Features::Pixels => (0..EXPLAINED_SIDE * EXPLAINED_SIDE).map(block).collect(),
-            Features::Given => table_columns.to_vec(),
+            Features::Given => table_columns.into(),
             _ => columns.iter().map(|column| column.name.into()).collect(),
         };
         let fraction_bits = columns.iter().map(|column| column.fraction_bits).collect();
@@ -63,12 +65,9 @@ impl Pairing {
     pub(crate) fn standing(&self, ranking: &Ranking, row: usize) -> Standing {
         let (verdict, count) = (ranking.verdicts[row], self.value_names.len());
         let named = |numbers: &[i32], bits: &mut dyn Iterator<Item = u32>| {
-            let values = numbers
-                .iter()
-                .skip(row * count)
-                .zip(bits)
-                .map(|(&x, bits)| from_fixed(x, bits).into());
-            self.value_names.iter().cloned().zip(values).collect()
+            let own = numbers.iter().skip(row * count).take(count);
+            let numbers = own.zip(bits).map(|(&x, bits)| from_fixed(x, bits)).collect();
+            Amounts { names: self.value_names.clone(), numbers }
         };
         Standing {
             score: verdict.scored.score().to_num(),
@@ -101,8 +100,8 @@ pub struct Standing {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub filtered_out: bool,
     /// Its `shape` or `stats`.
-    #[serde(skip_serializing_if = "Map::is_empty")]
-    pub values: Map<String, Value>,
+    #[serde(skip_serializing_if = "Amounts::is_empty")]
+    pub values: Amounts,
     /// How far each value lies above or below what the ranker expected.
-    pub explanation: Map<String, Value>,
+    pub explanation: Amounts,
 }

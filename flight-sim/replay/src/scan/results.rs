@@ -3,26 +3,28 @@
 use dropstone::TILE_SIDE_PX;
 use flight_sim_formats::SolSource;
 use serde::Serialize;
-use serde_json::{Map, Value};
 
-use crate::executor::Target;
-use crate::measures::{Cost, Memory, Profile};
+use crate::computer::Target;
+use crate::cost::Cost;
+use crate::memory::Memory;
 use crate::mission::LeftOut;
-use crate::record::{Alarm, Basis, Pairing, Skipped};
+use crate::profile::Profile;
+use crate::record::{Alarm, Amounts, Basis, Pairing, Skipped};
+use crate::track::Track;
 
 /// The results of a scan.
 #[derive(Clone, Debug, Serialize)]
 pub struct Scanned {
     /// Where the flight code ran.
     pub target: Target,
-    /// The one ranker.
+    /// The one ranker of the first camera.
     pub rankers: Vec<Pairing>,
     /// The side of a tile.
     pub tile_px: u32,
-    /// The threshold, as it stood for the last frame.
+    /// The first camera's threshold, as it stood for its last frame.
     pub alarm: Alarm,
-    /// How many of the first frames came before there was a threshold.
-    pub uncalibrated_frames: usize,
+    /// One for each camera, in the order of their first frames.
+    pub priors: Vec<ScannedPrior>,
     /// In the order that they were taken.
     pub frames: Vec<ScannedFrame>,
     /// Their files, the first to send first.
@@ -31,14 +33,32 @@ pub struct Scanned {
     pub skipped: Vec<Skipped>,
     /// The thumbnails and right eyes whose full left frames are there.
     pub left_out: Vec<LeftOut>,
-    /// Measured on the PowerPC.
+    /// What a reader should know about the whole run.
+    pub notes: Vec<String>,
+    /// Measured on the PowerPC, for the engine that needed the most.
     pub memory: Option<Memory>,
     /// The instructions by function, if the bench counts them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<Profile>,
-    /// The prior with the scanned frames in it, if the setup asks for it.
+    /// Every camera's prior with the scanned frames in it, if the setup asks for it.
     #[serde(skip)]
     pub saved_prior: Option<Vec<u8>>,
+}
+
+/// One camera's part in a scan.
+#[derive(Clone, Debug, Serialize)]
+pub struct ScannedPrior {
+    /// As each frame's `prior` gives it.
+    pub name: String,
+    /// Whose it is.
+    #[serde(flatten)]
+    pub track: Track,
+    /// The one ranker.
+    pub rankers: Vec<Pairing>,
+    /// The threshold, as it stood for the last frame.
+    pub alarm: Alarm,
+    /// Measured on the PowerPC.
+    pub memory: Option<Memory>,
 }
 
 /// One frame's tiles.
@@ -59,6 +79,8 @@ pub struct ScannedFrame {
     pub size: [u32; 2],
     /// Its bands.
     pub bands: u32,
+    /// The name of the prior that it is scored against.
+    pub prior: String,
     /// What the scores mean.
     pub ranked_against: Basis,
     /// The tiles in the prior then.
@@ -68,13 +90,15 @@ pub struct ScannedFrame {
     /// That tile's top left corner.
     pub worst: Option<[u32; 2]>,
     /// How far each of that tile's values lies above or below what the ranker expected.
-    pub explanation: Map<String, Value>,
+    pub explanation: Amounts,
     /// Its place in the downlink, from 1.
     pub rank: u32,
     /// One typical frame in this many had as novel a tile.
     pub one_in: u32,
     /// Whether it, or with a rate per tile any of its tiles, is past the threshold.
     pub alarm: bool,
+    /// Whether there was a threshold when its turn came.
+    pub calibrated: bool,
     /// Row by row.
     pub tiles: Vec<ScannedTile>,
     /// The black and the saturated tiles.

@@ -1,102 +1,151 @@
-//! Sends one frame up in strips, and gathers what comes down.
+//! One camera's engine, which is sent each frame in strips.
 
-use anyhow::Result;
-use dropstone::{Purpose, Stamp, StripPlace, Summary, TILE_SIDE_PX, tile_starts};
-use dropstone_prior::HISTORY_SCORES;
+use anyhow::{Result, ensure};
+use dropstone::{CropSize, Features, Purpose, SavedPrior, StripPlace, Summary, TILE_SIDE_PX};
 use flight_sim_formats::{Entry, Frame, SolSource};
 
-use super::results::{Corner, ScannedFrame, ScannedTile, ranks};
-use super::strips::{Strip, tile_count};
+use super::cameras::Camera;
+use super::strips::{PANEL_TILES_MAX, Strip, tile_count};
 use super::survey::Surveyed;
+use crate::ahead::ahead;
 use crate::computer::{Computer, Downlink};
-use crate::rank::fit::Shape;
-use crate::record::{Basis, Pairing, Per, Standing};
-use crate::stamps::Stamps;
+use crate::config;
+use crate::form::Form;
+use crate::rank::task::{needs_prior, prior_for_any_ranker};
+use crate::record::{Alarm, Basis, Pairing, Per};
+use crate::stamps::{Stamps, Taken};
+use crate::track::Track;
+
+/// The rate per frame unless one is set. A frame's rarity is kept either way.
+const FRAME_ONE_IN: u32 = 20;
 
 pub(super) struct Scanner {
     pub computer: Computer,
+    pub track: Track,
     pub pairing: Pairing,
     pub per: Per,
     pub needs_prior: bool,
-    /// Whether a frame's rows can all wait for one commit. Rows of pixels are too large.
-    pub holds_frame: bool,
     /// As the last strip left it.
     pub summary: Summary,
     /// The tiles in the prior.
     pub prior_tiles: u32,
     /// The sol of the latest frame so far.
-    pub last_sol: u32,
+    last_sol: u32,
     pub stamps: Stamps,
 }
 
 impl Scanner {
+    /// Its memory follows the frames' bands and bits, but not their size or number.
+    pub fn start(camera: &Camera, per: Per) -> Result<Self> {
+        let (setup, mut params) = (&camera.setup, camera.params);
+        ensure!(
+            params.ranker_count == 1,
+            "a scan has one ranker, and {} are set",
+            params.ranker_count
+        );
+        params.frame_rare_one_in =
+            setup.config.frame_rare_one_in.filter(|&it| it > 0).unwrap_or(FRAME_ONE_IN);
+        params.prior_for_any_ranker = prior_for_any_ranker(setup);
+        let (limits, row_tiles) = (&mut params.limits, PANEL_TILES_MAX as u32);
+        (limits.width_max_px, limits.height_max_px) = (row_tiles * TILE_SIDE_PX, TILE_SIDE_PX);
+        (limits.takes_frames, limits.targets_max) = (0, row_tiles);
+        limits.sol_targets_max = limits.sol_targets_max.max(row_tiles);
+        if config::check(&params)?.uses(Features::Pixels) {
+            // Rows of pixels are too large for a whole frame's to wait.
+            params.limits.sol_targets_max = row_tiles;
+        }
+
+        let scored = camera.scored.iter().map(|(_, frame)| frame);
+        let all = camera.prior.iter().chain(&camera.typical).chain(scored);
+        let sample_bytes = all.map(|frame| frame.form.sample_bytes).max().unwrap_or(1);
+        let tile_bytes = (TILE_SIDE_PX * TILE_SIDE_PX * camera.track.bands) as usize * sample_bytes;
+        let saved = setup.prior.as_deref().map(SavedPrior::read).transpose()?;
+        Ok(Self {
+            computer: setup
+                .start(&params, PANEL_TILES_MAX * (tile_bytes + size_of::<CropSize>()))?,
+            track: camera.track.clone(),
+            pairing: Pairing::all_of(&params, &[]).remove(0),
+            per,
+            needs_prior: needs_prior(&params),
+            summary: Summary::default(),
+            prior_tiles: saved.map_or(0, |saved| saved.tally.targets),
+            last_sol: camera.last_sol,
+            stamps: Stamps::default(),
+        })
+    }
+
+    /// The threshold as it stands.
+    pub fn alarm(&self) -> Alarm {
+        let (params, summary) = (self.computer.params(), &self.summary);
+        match self.per {
+            Per::Frame => Alarm::new(self.per, params.frame_rare_one_in, summary.history_frames),
+            _ => Alarm::new(self.per, params.rare_one_in, summary.history_scores)
+                .with_frames(summary.history_frames),
+        }
+    }
+
+    /// Does `job` to each frame, with its index. The next are read meanwhile.
+    pub fn each_frame(
+        &mut self,
+        frames: &[&Surveyed],
+        mut job: impl FnMut(&mut Self, usize, &Frame) -> Result<()>,
+    ) -> Result<()> {
+        let bands = self.track.bands;
+        ahead(
+            frames,
+            |frame| frame.load(bands),
+            |loaded| loaded.enumerate().try_for_each(|(index, frame)| job(self, index, &frame?)),
+        )
+    }
+
     /// Whether there is anything to score a tile against.
     pub fn can_score(&self) -> bool {
         self.prior_tiles > 0 || !self.needs_prior
     }
 
     /// A frame without a sol follows the latest one.
-    pub fn stamp(&mut self, entry: &Entry, frame: &Frame) -> Stamp {
+    pub fn stamp(&mut self, entry: &Entry, frame: &Frame) -> Taken {
         let is_dated = entry.sol_source != SolSource::NameOrder;
         let sol = if is_dated { entry.sol } else { self.last_sol.saturating_add(1) };
         self.last_sol = self.last_sol.max(sol);
-        self.stamps.of(sol, entry.clock, frame)
+        self.stamps.of(entry, sol, frame)
     }
 
     /// Does `purpose` to every strip, and commits what that leaves waiting.
     pub fn sweep(
         &mut self,
         frame: &Frame,
-        stamp: Stamp,
+        taken: Taken,
         purpose: Purpose,
     ) -> Result<Vec<Downlink>> {
-        if purpose == Purpose::RankAndLearn && !(self.holds_frame && self.needs_prior) {
+        let form = Form::of(frame);
+        let holds_frame =
+            tile_count(form) <= self.computer.params().limits.sol_targets_max as usize;
+        if purpose == Purpose::RankAndLearn && !(holds_frame && self.needs_prior) {
             // All strips are ranked before any joins the prior.
-            let ranked = self.sweep(frame, stamp, Purpose::Calibrate)?;
+            let ranked = self.sweep(frame, taken, Purpose::Calibrate)?;
             if self.needs_prior {
-                self.sweep(frame, stamp, Purpose::Learn)?;
+                self.sweep(frame, taken, Purpose::Learn)?;
             }
             return Ok(ranked);
         }
-        let (mut downlinks, strips) = (Vec::new(), Strip::all_of(Shape::of(frame)));
+        let (mut downlinks, strips) = (Vec::new(), Strip::all_of(form));
         for strip in &strips {
-            let downlink = self.send(frame, strip, strip.place(stamp), purpose)?;
+            let downlink = self.send(frame, strip, strip.place(taken.stamp), purpose)?;
             self.summary = downlink.summary;
             if matches!(purpose, Purpose::Learn | Purpose::RankAndLearn) {
+                self.stamps.learned(taken, &downlink.summary);
                 self.prior_tiles += downlink.summary.kept_count;
             }
             downlinks.push(downlink);
-            if purpose != Purpose::Rank && (!self.holds_frame || downlinks.len() == strips.len()) {
+            if purpose != Purpose::Rank && (!holds_frame || downlinks.len() == strips.len()) {
                 self.computer.commit()?;
             }
         }
         Ok(downlinks)
     }
 
-    /// Fills the history of tiles with strips from all of `frames`, if it holds only the last few.
-    pub fn resample(&mut self, frames: &[&Surveyed]) -> Result<()> {
-        let all_tiles: usize = frames.iter().map(|it| tile_count(it.shape)).sum();
-        if all_tiles <= HISTORY_SCORES {
-            return Ok(());
-        }
-        // This never reaches its frame's bottom, so the history of frames stays as it is.
-        let place = StripPlace { frame_height_px: 2 * TILE_SIDE_PX, ..StripPlace::default() };
-        let mut owed = 0;
-        for surveyed in frames {
-            let frame = surveyed.load(self.computer.params().limits.bands)?;
-            for strip in Strip::all_of(surveyed.shape) {
-                owed += HISTORY_SCORES;
-                if owed >= all_tiles {
-                    owed -= all_tiles;
-                    self.send(&frame, &strip, place, Purpose::Calibrate)?;
-                    self.computer.commit()?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn send(
+    pub fn send(
         &mut self,
         frame: &Frame,
         strip: &Strip,
@@ -113,76 +162,16 @@ impl Scanner {
     pub fn rank(
         &mut self,
         frame: &Frame,
-        stamp: Stamp,
+        taken: Taken,
         learns: bool,
     ) -> Result<(Basis, Vec<Downlink>)> {
         let basis = if self.needs_prior { Basis::of(self.prior_tiles) } else { Basis::Model };
         if basis == Basis::EachOther {
             // The engine would compare each strip only with itself.
-            self.sweep(frame, stamp, Purpose::Learn)?;
+            self.sweep(frame, taken, Purpose::Learn)?;
         }
         let learns = learns && basis != Basis::EachOther;
         let purpose = if learns { Purpose::RankAndLearn } else { Purpose::Rank };
-        Ok((basis, self.sweep(frame, stamp, purpose)?))
-    }
-
-    pub fn record(
-        &mut self,
-        surveyed: &Surveyed,
-        ranked_against: Basis,
-        strips: &[Downlink],
-    ) -> ScannedFrame {
-        let (Surveyed { entries, shape, .. }, entry) = (surveyed, &surveyed.entries[0]);
-        let Summary { scan, prior, .. } = strips.last().expect("a frame has a strip").summary;
-        let (mut tiles, mut dropped) = (Vec::new(), Vec::new());
-        let (mut worst, mut explanation) = (None, Default::default());
-        for (downlink, strip) in strips.iter().zip(Strip::all_of(*shape)) {
-            for x in tile_starts(strip.width_px) {
-                let corner = Corner { x: strip.left_px + x, y: strip.top_px };
-                let Some(row) = downlink.tiles.iter().position(|it| u32::from(it.x) == x) else {
-                    dropped.push(corner);
-                    continue;
-                };
-                let standing = self.pairing.standing(&downlink.rankings[0], row);
-                let Standing { score, one_in, rare, resembles_sol, .. } = standing;
-                tiles.push(ScannedTile { corner, score, rank: 0, one_in, rare, resembles_sol });
-                if [x, downlink.tiles[row].y.into()] == [scan.worst_x, scan.worst_y] {
-                    (worst, explanation) = (Some(corner), standing.explanation);
-                }
-            }
-        }
-        tiles.sort_by_key(|tile| (tile.corner.y, tile.corner.x));
-        let scores: Vec<_> = tiles.iter().map(|tile| Some(tile.score)).collect();
-        tiles.iter_mut().zip(ranks(&scores)).for_each(|(tile, rank)| tile.rank = rank);
-        let mut notes = Vec::new();
-        if tiles.is_empty() {
-            notes.push("every tile is black or saturated".into());
-        }
-        ScannedFrame {
-            file: entry.name.clone(),
-            stacked: entries
-                .iter()
-                .filter(|_| entries.len() > 1)
-                .map(|it| it.name.clone())
-                .collect(),
-            sol: scan.place.stamp.sol,
-            sol_source: entry.sol_source,
-            synthetic: entry.synthetic,
-            size: [shape.width_px, shape.height_px],
-            bands: self.computer.params().limits.bands,
-            ranked_against,
-            prior_tiles: prior.targets,
-            score: worst.map(|_| scan.worst.score().to_num()),
-            worst: worst.map(|Corner { x, y }| [x, y]),
-            explanation,
-            rank: 0,
-            one_in: scan.one_in,
-            alarm: if self.per == Per::Frame { scan.rare != 0 } else { scan.rare_count > 0 },
-            tiles,
-            dropped,
-            heat_map: None,
-            notes,
-            cost: self.computer.take_cost(),
-        }
+        Ok((basis, self.sweep(frame, taken, purpose)?))
     }
 }

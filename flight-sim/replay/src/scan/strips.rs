@@ -1,15 +1,15 @@
 //! Cuts a frame into the strips that the flight code takes.
 //!
 //! A wide frame is cut into panels, which are sent one below another as if they were one tall
-//! frame. The tiles are the same, and the strip's buffer stays small.
+//! frame. The tiles are the same, and the strip's buffer is the same for any frame.
 
 use dropstone::{Stamp, StripPlace, TILE_SIDE_PX, tile_starts};
 use flight_sim_formats::{Frame, Samples};
 
-use crate::rank::fit::Shape;
+use crate::form::Form;
 
-/// Eight bands of 12 bits then take 2 MiB.
-const PANEL_TILES_MAX: usize = 32;
+/// A row of a Mastcam frame.
+pub(super) const PANEL_TILES_MAX: usize = 21;
 
 /// The rows of all panels together, which the flight code counts in 16 bits.
 pub(super) const PANEL_ROWS_MAX: u32 = u16::MAX as u32;
@@ -28,7 +28,7 @@ pub(super) struct Strip {
 
 impl Strip {
     /// In the order to send them.
-    pub fn all_of(Shape { width_px, height_px, .. }: Shape) -> Vec<Self> {
+    pub fn all_of(Form { width_px, height_px, .. }: Form) -> Vec<Self> {
         let lefts: Vec<_> = tile_starts(width_px).collect();
         let panels = lefts.chunks(PANEL_TILES_MAX);
         let all_rows = height_px * panels.len() as u32;
@@ -42,10 +42,6 @@ impl Strip {
             })
         });
         strips.collect()
-    }
-
-    pub fn tile_count(&self) -> usize {
-        tile_starts(self.width_px).len()
     }
 
     pub fn place(&self, stamp: Stamp) -> StripPlace {
@@ -71,6 +67,6 @@ impl Strip {
 }
 
 /// All the tiles of a frame.
-pub(super) fn tile_count(shape: Shape) -> usize {
-    tile_starts(shape.width_px).len() * tile_starts(shape.height_px).len()
+pub(super) fn tile_count(form: Form) -> usize {
+    tile_starts(form.width_px).len() * tile_starts(form.height_px).len()
 }

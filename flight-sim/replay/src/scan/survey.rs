@@ -1,16 +1,18 @@
 //! The frames of a scan. Each is measured first, so that one engine can be planned for them all.
 
-use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use dropstone::TILE_SIDE_PX;
 use flight_sim_formats::{Entry, Frame, filter_sets, redundancies, stack_any_size};
 
 use super::strips::{PANEL_ROWS_MAX, Strip};
+use crate::ahead::all_at_once;
+use crate::form::Form;
 use crate::mission::LeftOut;
-use crate::rank::fit::{Fit, Shape, with_bands};
+use crate::rank::crops::Crop;
+use crate::rank::fit::with_bands;
 use crate::record::Skipped;
 
 /// Which files are the bands of one frame.
@@ -35,8 +37,8 @@ pub struct Survey {
 pub(super) struct Surveyed {
     /// One for each file; the first names the frame.
     pub entries: Vec<Entry>,
-    pub shape: Shape,
-    /// A whole frame's are read again when its turn comes, so memory does not grow with the frames.
+    pub form: Form,
+    /// A file's are read again when its turn comes, so memory does not grow with the frames.
     pixels: Option<Frame>,
 }
 
@@ -58,27 +60,20 @@ impl Survey {
             (Stacking::Always, sets) if sets.len() == files.len() => by_folder(files),
             (_, sets) => sets,
         };
-        for entries in sets {
-            match read(&entries) {
-                Ok(frame) => {
-                    let shape = Shape::of(&frame);
-                    let pixels = shape.is_tile().then_some(frame);
-                    survey.frames.push(Surveyed { entries, shape, pixels });
-                }
-                Err(why) => survey.skipped.push(Skipped::new(&entries[0].name, why)),
-            }
+        let forms = all_at_once(&sets, |entries| read(entries).map(|frame| Form::of(&frame)));
+        for (entries, form) in sets.into_iter().zip(forms) {
+            survey.add(entries, form.map_err(Into::into), None);
         }
         survey
     }
 
     /// Frames that are already in memory.
     pub fn of(frames: impl IntoIterator<Item = (Entry, Frame)>) -> Self {
-        let surveyed = |(entry, frame)| Surveyed {
-            entries: vec![entry],
-            shape: Shape::of(&frame),
-            pixels: Some(frame),
-        };
-        Self { frames: frames.into_iter().map(surveyed).collect(), ..Self::default() }
+        let mut survey = Self::default();
+        for (entry, frame) in frames {
+            survey.add(vec![entry], Ok(Form::of(&frame)), Some(frame));
+        }
+        survey
     }
 
     /// How many frames were found.
@@ -86,58 +81,54 @@ impl Survey {
         self.frames.len()
     }
 
-    pub(super) fn shapes(&self) -> Vec<Shape> {
-        self.frames.iter().map(|frame| frame.shape).collect()
-    }
-
-    /// Skips the frames that are known to be of another camera than most are.
-    pub(super) fn keep_one_camera(&mut self) {
-        let camera = |frame: &Surveyed| frame.entries[0].shot.camera.clone();
-        let mut counts = BTreeMap::<_, usize>::new();
-        self.frames
-            .iter()
-            .filter_map(camera)
-            .for_each(|name| *counts.entry(name).or_default() += 1);
-        let Some((usual, _)) = counts.into_iter().max_by_key(|&(_, count)| count) else { return };
-        self.frames.retain(|frame| {
-            let Some(other) = camera(frame).filter(|name| *name != usual) else { return true };
-            let why = anyhow!("it is of {other}, and a scan has one prior, here {usual}'s: scan each camera by itself");
-            self.skipped.push(Skipped::new(&frame.entries[0].name, why));
-            false
-        });
-    }
-
-    /// Skips the frames that hold no tile, are too tall, or have other bands.
-    pub(super) fn keep_fitting(&mut self, fit: &Fit) {
-        let check = |shape @ Shape { width_px, height_px, .. }| {
-            ensure!(
-                width_px.min(height_px) >= TILE_SIDE_PX,
-                "it is {width_px}x{height_px}, and a frame must hold one {TILE_SIDE_PX}x{TILE_SIDE_PX} \
-                 tile; `rank` takes smaller crops"
-            );
-            ensure!(
-                Strip::all_of(shape)[0].all_rows <= PANEL_ROWS_MAX,
-                "it is {width_px}x{height_px}, and the limit is {PANEL_ROWS_MAX} rows, counted once \
-                 for each panel of a wide frame"
-            );
-            fit.check(shape)
-        };
-        self.frames.retain(|frame| {
-            let refusal = check(frame.shape).err();
-            self.skipped
-                .extend(refusal.as_ref().map(|why| Skipped::new(&frame.entries[0].name, why)));
-            refusal.is_none()
-        });
+    fn add(&mut self, entries: Vec<Entry>, form: Result<Form>, pixels: Option<Frame>) {
+        match form.and_then(scannable) {
+            Ok(form) => self.frames.push(Surveyed { entries, form, pixels }),
+            Err(why) => self.skipped.push(Skipped::new(&entries[0].name, why)),
+        }
     }
 }
 
+/// Refuses a frame that holds no tile, or is too tall.
+fn scannable(form @ Form { width_px, height_px, .. }: Form) -> Result<Form> {
+    ensure!(
+        width_px.min(height_px) >= TILE_SIDE_PX,
+        "it is {width_px}x{height_px}, and a frame must hold one {TILE_SIDE_PX}x{TILE_SIDE_PX} \
+         tile; `rank` takes smaller crops"
+    );
+    ensure!(
+        Strip::all_of(form)[0].all_rows <= PANEL_ROWS_MAX,
+        "it is {width_px}x{height_px}, and the limit is {PANEL_ROWS_MAX} rows, counted once for \
+         each panel of a wide frame"
+    );
+    Ok(form)
+}
+
 impl Surveyed {
-    pub fn load(&self, bands: u32) -> Result<Cow<'_, Frame>> {
-        Ok(match &self.pixels {
-            Some(frame) if frame.bands() == bands => Cow::Borrowed(frame),
-            Some(frame) => Cow::Owned(with_bands(frame.clone(), bands)),
-            None => Cow::Owned(with_bands(read(&self.entries)?, bands)),
-        })
+    /// As an engine of so many bands takes it.
+    pub fn load(&self, bands: u32) -> Result<Frame> {
+        Ok(with_bands(self.pixels()?, bands))
+    }
+
+    pub fn camera(&self) -> Option<&str> {
+        self.entry().shot.camera.as_deref()
+    }
+}
+
+impl Crop for Surveyed {
+    fn entry(&self) -> &Entry {
+        &self.entries[0]
+    }
+
+    fn form(&self) -> Form {
+        self.form
+    }
+
+    fn pixels(&self) -> Result<Frame> {
+        let again = || {
+            read(&self.entries).with_context(|| format!("cannot read {} again", self.entry().name))
+        };
+        self.pixels.clone().map_or_else(again, Ok)
     }
 }
 

@@ -1,13 +1,15 @@
-//! Instructions by stage, and memory against the computer's 16 MiB.
+//! Instructions and modelled time by stage, and memory against the computer's 16 MiB.
+
+use std::collections::HashMap;
 
 use maud::{Markup, html};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::parts::{Bar, bars, panel};
 use crate::sheet::Sheet;
 use crate::site::{Section, Site};
-use crate::words::{count, number, percent, size};
+use crate::words::{count, number, size, time};
 
 pub const COMPUTER_BYTES: u64 = 16 << 20;
 const FUNCTIONS_MAX: usize = 25;
@@ -18,12 +20,24 @@ pub struct Cost {
     seconds: [f64; 2],
     longest_step: u64,
     stages: Map<String, Value>,
+    stage_seconds: HashMap<String, [f64; 2]>,
+}
+
+/// The mean cost of one stage.
+#[derive(Serialize)]
+pub struct Stage {
+    stage: String,
+    mean_instructions: u64,
+    mean_seconds: [f64; 2],
 }
 
 impl Cost {
     pub fn words(&self) -> String {
-        let [low, high] = self.seconds.map(|seconds| number((seconds * 100.0).round() / 100.0));
-        format!("{} instructions; modelled {low} to {high} s at 133 MHz", count(self.instructions))
+        format!(
+            "{} instructions; modelled {} at 133 MHz",
+            count(self.instructions),
+            time(self.seconds)
+        )
     }
 }
 
@@ -31,7 +45,22 @@ impl Cost {
 #[derive(Deserialize)]
 pub struct Measures {
     memory: Option<Memory>,
-    profile: Option<Vec<(String, u64)>>,
+    profile: Option<Vec<Function>>,
+}
+
+#[derive(Deserialize)]
+struct Function {
+    function: String,
+    instructions: u64,
+    slow_seconds: f64,
+}
+
+impl Function {
+    fn bar(&self) -> Bar {
+        let words =
+            format!("{} · {} ms", count(self.instructions), number(1e3 * self.slow_seconds));
+        Bar { label: self.function.clone(), value: self.instructions as f64, words }
+    }
 }
 
 #[derive(Deserialize)]
@@ -43,19 +72,20 @@ struct Memory {
     stack_bytes: u64,
     arena_bytes: u64,
     buffer_bytes: u64,
+    link_bytes: u64,
+    slot_bytes: u64,
 }
 
 impl Measures {
     /// The headline figures. Each of `costs` is that of one `job`.
     pub fn figures(&self, costs: &[&Cost], job: &str) -> Vec<(String, String)> {
-        let label = match costs.len() {
-            1 => format!("PowerPC instructions for the {job}"),
-            _ => format!("PowerPC instructions for the costliest {job}"),
-        };
-        let most = costs.iter().map(|cost| cost.instructions).max();
-        let memory = self.memory.as_ref().map(|memory| size(memory.total_bytes));
-        let figures =
-            [most.map(count).zip(Some(label)), memory.zip(Some("memory, of 16 MiB".into()))];
+        let job = if costs.len() == 1 { job.into() } else { format!("costliest {job}") };
+        let most = costs.iter().max_by_key(|cost| cost.instructions);
+        let figures = [
+            most.map(|it| (count(it.instructions), format!("PowerPC instructions for the {job}"))),
+            most.map(|it| (time(it.seconds), "their modelled time at 133 MHz".into())),
+            self.memory.as_ref().map(|it| (size(it.total_bytes), "memory, of 16 MiB".into())),
+        ];
         figures.into_iter().flatten().collect()
     }
 
@@ -73,8 +103,7 @@ impl Measures {
             );
         };
         let stages = mean_by_stage(costs);
-        let rows: Vec<_> =
-            stages.iter().map(|it| json!({ "stage": it.0, "mean_instructions": it.1 })).collect();
+        let rows = Vec::from_iter(stages.iter().map(|stage| json!(stage)));
         site.sheet(&format!("{prefix}stages"), "stage of the work", Sheet::of(&rows, &[]));
         let rows = memory.parts().map(|(part, bytes)| json!({ "part": part, "bytes": bytes }));
         site.sheet(&format!("{prefix}memory"), "part of the memory", Sheet::of(&rows, &[]));
@@ -83,20 +112,20 @@ impl Measures {
             html! {
                 div.columns {
                     @if let Some(costliest) = costs.iter().max_by_key(|cost| cost.instructions) {
-                        (panel("Instructions by stage", shares(stages), html! {
-                            "Counted on the emulated PowerPC. "
+                        (panel("Instructions and modelled time by stage", shares(stages), html! {
+                            "Instructions are counted on the emulated PowerPC. Time is modelled, with the 750's caches, as a range from its fast end to its slow. "
                             @if costs.len() > 1 { "The bars are the mean for a " (job) ". The costliest took " }
                             @else { "In all, " }
                             (costliest.words()) ". The longest single step took "
-                            (count(costs.iter().map(|cost| cost.longest_step).max().unwrap_or(0))) "."
+                            (count(costs.iter().map(|cost| cost.longest_step).max().unwrap_or(0))) " instructions."
                         }))
                     }
                     (panel("Memory against 16 MiB", memory_bars(memory.parts(), COMPUTER_BYTES),
-                        "A full bar is 16 MiB. The stack is the deepest that this run went."))
+                        "A full bar is 16 MiB. The stack is the deepest that this run went. The slots would be non-volatile memory."))
                 }
                 @if let Some(functions) = &self.profile {
-                    (panel("Instructions by function", instruction_bars(functions.iter().take(FUNCTIONS_MAX).map(|it| (&*it.0, it.1))),
-                        "The costliest functions over the whole run, each without those that it calls."))
+                    (panel("Instructions by function", bars(functions.iter().take(FUNCTIONS_MAX).map(Function::bar), 0.0),
+                        "The costliest functions over the whole run, each without those that it calls, and with its modelled time at the slow end."))
                 }
             },
         )
@@ -104,13 +133,15 @@ impl Measures {
 }
 
 impl Memory {
-    fn parts(&self) -> [(&'static str, u64); 6] {
+    fn parts(&self) -> [(&'static str, u64); 8] {
         [
             ("code", self.code_bytes),
             ("constants and data", self.constant_bytes + self.data_bytes),
             ("stack", self.stack_bytes),
             ("arena", self.arena_bytes),
             ("input buffer", self.buffer_bytes),
+            ("uplink and packet", self.link_bytes),
+            ("prior slots", self.slot_bytes),
             ("in all", self.total_bytes),
         ]
     }
@@ -130,20 +161,25 @@ fn bar((label, amount): (&str, u64), words: fn(u64) -> String) -> Bar {
 }
 
 /// In the order of the work, without the stages that did none.
-pub fn mean_by_stage(costs: &[&Cost]) -> Vec<(String, u64)> {
+pub fn mean_by_stage(costs: &[&Cost]) -> Vec<Stage> {
     let mean = |stage: &String| {
         let sum: u64 = costs.iter().filter_map(|cost| cost.stages.get(stage)?.as_u64()).sum();
-        (sum > 0).then(|| (stage.clone(), sum.div_ceil(costs.len() as u64)))
+        let seconds = || costs.iter().filter_map(|cost| cost.stage_seconds.get(stage));
+        (sum > 0).then(|| Stage {
+            stage: stage.clone(),
+            mean_instructions: sum.div_ceil(costs.len() as u64),
+            mean_seconds: [0, 1]
+                .map(|end| seconds().map(|it| it[end]).sum::<f64>() / costs.len() as f64),
+        })
     };
     costs.first().into_iter().flat_map(|cost| cost.stages.keys()).filter_map(mean).collect()
 }
 
-pub fn shares(stages: Vec<(String, u64)>) -> Markup {
-    let all: u64 = stages.iter().map(|stage| stage.1).sum();
-    let bar = |(stage, own): (String, u64)| Bar {
+pub fn shares(stages: Vec<Stage>) -> Markup {
+    let bar = |Stage { stage, mean_instructions, mean_seconds }| Bar {
         label: if stage == "calls" { "other calls".into() } else { stage },
-        value: own as f64,
-        words: format!("{} · {}", count(own), percent(own as f64 / all as f64)),
+        value: mean_instructions as f64,
+        words: format!("{} · {}", count(mean_instructions), time(mean_seconds)),
     };
     bars(stages.into_iter().map(bar), 0.0)
 }

@@ -12,7 +12,7 @@ use crate::chart::{self, Axis, BLUE, GREY, Pen, Series, VERMILION};
 use crate::parts::{Column, figures, name, notices, panel, picture, table};
 use crate::sheet::{Sheet, list};
 use crate::site::{Page, Section, Site};
-use crate::words::{number, several, whole};
+use crate::words::{count, number, several, time, whole};
 
 #[derive(Deserialize)]
 struct Ranked {
@@ -21,9 +21,44 @@ struct Ranked {
     prior_rows: usize,
     items: Vec<Item>,
     skipped: Vec<Skipped>,
-    cost: Option<Cost>,
+    notes: Vec<String>,
+    cost: Option<RankCost>,
     alarm: Option<Alarm>,
     labels: Option<Labels>,
+}
+
+#[derive(Deserialize)]
+struct RankCost {
+    fit_instructions: u64,
+    fit_seconds: [f64; 2],
+    calibrate_instructions: u64,
+    calibrate_seconds: [f64; 2],
+    score_instructions: u64,
+    score_seconds: [f64; 2],
+    #[serde(flatten)]
+    whole: Cost,
+}
+
+impl RankCost {
+    fn table(&self, items: usize) -> Markup {
+        type Row = (&'static str, u64, [f64; 2]);
+        let each = (
+            self.score_instructions / items as u64,
+            self.score_seconds.map(|it| it / items as f64),
+        );
+        let rows = [
+            ("fit", self.fit_instructions, self.fit_seconds),
+            ("calibrate", self.calibrate_instructions, self.calibrate_seconds),
+            ("score", self.score_instructions, self.score_seconds),
+            ("score one item", each.0, each.1),
+        ];
+        let columns = [
+            Column::words("Work", |it: &Row| it.0),
+            Column::number("Instructions", |it: &Row| count(it.1)),
+            Column::number("Modelled at 133 MHz", |it: &Row| time(it.2)),
+        ];
+        table(&Vec::from_iter(rows.into_iter().filter(|row| row.1 > 0)), columns)
+    }
 }
 
 #[derive(Deserialize)]
@@ -46,13 +81,14 @@ struct Item {
 pub fn page(site: &mut Site, document: &Value) -> serde_json::Result<Page> {
     let (ranked, measures) = (Ranked::deserialize(document)?, Measures::deserialize(document)?);
     site.sheet("items", "item", Sheet::of(list(document, "items"), &[]));
-    let (items, costs) = (&ranked.items, Vec::from_iter(&ranked.cost));
+    let (items, costs) = (&ranked.items, Vec::from_iter(ranked.cost.iter().map(|it| &it.whole)));
     let mut headline = vec![(
         whole(items.iter().filter(|it| it.standing.rare).count()),
         "items past the threshold".into(),
     )];
     let mut notes: Vec<_> =
         ranked.alarm.iter().flat_map(|it| &it.note).map(|it| html! { (it) }).collect();
+    notes.extend(ranked.notes.iter().map(|note| name(note)));
     let mut sections = Vec::new();
     match &ranked.labels {
         Some(_) if document["labels"]["curve"].is_array() => {
@@ -70,7 +106,8 @@ pub fn page(site: &mut Site, document: &Value) -> serde_json::Result<Page> {
         "Ranking",
         html! { (scores(items)) (listing(items)) p.note { (CUES_NOTE) } },
     ));
-    sections.push(measures.section(site, "", &costs, "whole run"));
+    let work = html! { @if let Some(cost) = &ranked.cost { (cost.table(items.len())) } };
+    sections.push(measures.section(site, "", &costs, "whole run").and(work));
     sections.extend(run::skipped_section(&ranked.skipped));
     let summary = html! {
         p.lead {

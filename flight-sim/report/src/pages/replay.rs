@@ -7,11 +7,11 @@ use serde_json::Value;
 
 use super::cost::Measures;
 use super::frame::{Frame, Target};
-use super::run::{self, Basis, Pairing, Skipped};
+use super::run::{self, Basis, Prior, Skipped};
 use super::scan;
 use super::standing::CUES_NOTE;
 use crate::chart::{self, Axis, BLUE, GREY, POINTS_MAX, Pen, Series, VERMILION};
-use crate::parts::{Column, figures, notices, panel, table};
+use crate::parts::{Column, figures, name, notices, panel, table};
 use crate::sheet::{Sheet, list};
 use crate::site::{Deck, Page, Section, Site};
 use crate::words::{or_dash, several, sols, whole};
@@ -22,19 +22,13 @@ const GALLERY_MAX: usize = 12;
 struct Replay {
     frames: Vec<Frame>,
     skipped: Vec<Skipped>,
+    notes: Vec<String>,
     priors: Vec<Prior>,
     left_out: Vec<IgnoredAny>,
     top2: Option<TopTwo>,
     #[serde(default)]
     planted: Vec<Planted>,
     scan_planted: Option<Planted>,
-}
-
-/// Each camera has its own, and scores against different ones do not compare.
-#[derive(Deserialize)]
-struct Prior {
-    name: String,
-    rankers: Vec<Pairing>,
 }
 
 #[derive(Deserialize)]
@@ -99,7 +93,7 @@ pub fn page(site: &mut Site, document: &Value) -> serde_json::Result<Page> {
 fn add_sheets(site: &mut Site, document: &Value) {
     let (frames, keys) = (list(document, "frames"), ["file", "sol"]);
     site.sheet("frames", "frame", Sheet::of(frames, &["targets", "left_out", "reasons"]));
-    site.sheet("targets", "target", Sheet::of_children(frames, &keys, "targets", &["outline"]));
+    site.sheet("targets", "target", Sheet::of_children(frames, &keys, "targets", &[]));
     site.sheet("picks", "pick", Sheet::of_children(frames, &keys, "reasons", &[]));
     site.sheet("left-out", "frame left out", Sheet::of(list(document, "left_out"), &[]));
     site.sheet("planted", "planted novelty", Sheet::of(list(document, "planted"), &[]));
@@ -131,15 +125,12 @@ fn summary(replay: &Replay, measured: Vec<(String, String)>) -> Markup {
     let mut notes = Vec::from_iter((!replay.left_out.is_empty()).then(|| html! {
         "Thumbnails and right eyes are left out where the full left frame is there: " (redundant) "."
     }));
+    notes.extend(replay.notes.iter().map(|note| name(note)));
     notes.extend(run::common_notes(replay.frames.iter().flat_map(|frame| &frame.notes)));
     html! {
         p.lead {
             "The targets of " (several(replay.frames.len(), "frame")) " were ranked by "
-            @for (place, prior) in replay.priors.iter().enumerate() {
-                @if place > 0 { " and " }
-                b { (run::first(&prior.rankers)) }
-                @if replay.priors.len() > 1 { " (" (prior.name) ")" }
-            }
+            (run::rankers(&replay.priors))
             ", against those of earlier sols" @if replay.priors.len() > 1 { " and the same camera" }
             ". A higher score is more novel."
         }

@@ -32,6 +32,24 @@ pub fn first(rankers: &[Pairing]) -> String {
     rankers.first().map(Pairing::to_string).unwrap_or_default()
 }
 
+/// Each camera has its own, and scores against different ones do not compare.
+#[derive(Deserialize)]
+pub struct Prior {
+    pub name: String,
+    pub rankers: Vec<Pairing>,
+    /// Only in a scan.
+    pub alarm: Option<Alarm>,
+}
+
+/// The first ranker of each prior, and whose it is if there are several.
+pub fn rankers(priors: &[Prior]) -> Markup {
+    html! { @for (place, prior) in priors.iter().enumerate() {
+        @if place > 0 { " and " }
+        b { (first(&prior.rankers)) }
+        @if priors.len() > 1 { " (" (prior.name) ")" }
+    } }
+}
+
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Basis {

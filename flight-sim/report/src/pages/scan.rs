@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::cost::{Cost, Measures};
-use super::run::{self, Alarm, Basis, Origin, Pairing, Skipped};
+use super::run::{self, Basis, Origin, Prior, Skipped};
 use super::standing::Standing;
 use crate::chart::{self, Axis, BLUE, GREY, Pen, Series, VERMILION};
 use crate::parts::{Column, figures, name, notices, panel, picture, table};
@@ -15,9 +15,9 @@ use crate::words::{number, or_dash, several, sols, whole};
 
 #[derive(Deserialize)]
 struct Scan {
-    rankers: Vec<Pairing>,
+    priors: Vec<Prior>,
     tile_px: u32,
-    alarm: Option<Alarm>,
+    notes: Vec<String>,
     frames: Vec<Frame>,
     skipped: Vec<Skipped>,
 }
@@ -27,6 +27,7 @@ struct Frame {
     #[serde(flatten)]
     origin: Origin,
     bands: usize,
+    prior: String,
     ranked_against: Basis,
     prior_tiles: usize,
     score: Option<f64>,
@@ -79,7 +80,10 @@ pub fn part(site: &mut Site, document: &Value, prefix: &str) -> serde_json::Resu
     );
     let costs: Vec<_> = downlink.iter().filter_map(|frame| frame.cost.as_ref()).collect();
     let mut sections = vec![
-        Section::new("Downlink order", html! { (scan.chart()) (order(&downlink, &deck)) }),
+        Section::new(
+            "Downlink order",
+            html! { @for prior in &scan.priors { (scan.chart(prior)) } (order(&downlink, &deck)) },
+        ),
         Section::new(
             "Heat maps",
             html! {
@@ -105,23 +109,29 @@ impl Scan {
             (sum(Frame::alarms), "tiles past the threshold".into()),
             (sum(|frame| frame.alarm.into()), "frames with an alarm".into()),
         ];
+        let whose = |prior: &Prior| html! { @if self.priors.len() > 1 { (prior.name) ": " } };
+        let alarms =
+            || self.priors.iter().filter_map(|prior| Some((whose(prior), prior.alarm.as_ref()?)));
         let calibration =
-            self.alarm.iter().flat_map(|alarm| &alarm.note).map(|note| html! { (note) });
+            alarms().filter_map(|(whose, it)| Some(html! { (whose) (it.note.as_ref()?) }));
+        let of_run = self.notes.iter().map(|note| name(note));
         let notes = run::common_notes(self.frames.iter().flat_map(|frame| &frame.notes));
         html! {
             p.lead {
                 "The " (self.tile_px) " × " (self.tile_px) " tiles of " (several(self.frames.len(), "frame"))
-                " were scored by " b { (run::first(&self.rankers)) }
+                " were scored by " (run::rankers(&self.priors))
                 ". A frame takes the score of its most novel tile. "
-                @if let Some(alarm) = &self.alarm { (alarm.words()) }
+                @if self.priors.len() > 1 { "Each camera has its own prior, so they take turns in the downlink. " }
+                @for (whose, alarm) in alarms() { (whose) (alarm.words()) " " }
             }
             (figures(headline.into_iter().chain(measured)))
-            (notices(calibration.chain(notes).chain(run::skipped_notice(&self.skipped))))
+            (notices(calibration.chain(of_run).chain(notes).chain(run::skipped_notice(&self.skipped))))
         }
     }
 
-    fn chart(&self) -> Markup {
-        let numbered = || self.frames.iter().zip((1..).map(f64::from));
+    fn chart(&self, prior: &Prior) -> Markup {
+        let frames = Vec::from_iter(self.frames.iter().filter(|frame| frame.prior == prior.name));
+        let numbered = || frames.iter().zip((1..).map(f64::from));
         let worst = |is_wanted: fn(&Frame) -> bool| {
             numbered().filter(move |it| is_wanted(it.0)).filter_map(|it| Some((it.1, it.0.score?)))
         };
@@ -145,7 +155,9 @@ impl Scan {
         ];
         let chart =
             chart::wide([Axis::Whole("Frame, in time order"), Axis::Amount("Score")], series);
-        html! { @if self.frames.len() > 1 { (panel("Novelty along the traverse", chart, "")) } }
+        let title =
+            html! { "Novelty along the traverse" @if self.priors.len() > 1 { ": " (prior.name) } };
+        html! { @if frames.len() > 1 { (panel(title, chart, "")) } }
     }
 }
 
@@ -192,7 +204,7 @@ impl Frame {
             }
             p.note {
                 (several(self.tiles.len(), "tile")) " of " (several(self.bands, "band")) ", scored against "
-                (self.ranked_against.words(self.prior_tiles, "tile")) "; " (self.dropped.len()) " dropped. "
+                (self.ranked_against.words(self.prior_tiles, "tile")) " (" (self.prior) "); " (self.dropped.len()) " dropped. "
                 @if let Some(cost) = &self.cost { (cost.words()) "." }
             }
             (notices(self.notes.iter().map(|note| name(note))))

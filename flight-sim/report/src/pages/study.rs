@@ -9,7 +9,7 @@ use super::run::{self, Pairing, Skipped};
 use crate::parts::{Bar, Column, bars, cell, figures, name, notices, panel, shaded, table};
 use crate::sheet::{Sheet, list};
 use crate::site::{Page, Section, Site};
-use crate::words::{count, number, several, size, whole};
+use crate::words::{count, number, several, size, time, whole};
 
 /// The targets that a rover has time to observe in a frame.
 const OBSERVED: f64 = 2.0;
@@ -35,6 +35,7 @@ struct Outcome {
     per_sol: Vec<usize>,
     top2: usize,
     instructions_per_frame: Option<u64>,
+    seconds_per_frame: Option<[f64; 2]>,
     memory_bytes: Option<u64>,
 }
 
@@ -114,13 +115,16 @@ impl Study {
             Column::number("Instructions a frame", |it: &&Outcome| {
                 it.instructions_per_frame.map(count).unwrap_or_default()
             }),
+            Column::number("Modelled time", |it: &&Outcome| {
+                it.seconds_per_frame.map(time).unwrap_or_default()
+            }),
             Column::number("Memory", |it: &&Outcome| it.memory_bytes.map(size).unwrap_or_default()),
         ];
         html! { div.columns {
             (panel("Novel targets in the first two", scores, format!("A full bar is a perfect score, {}.", self.possible)))
             @if best_first.iter().any(|outcome| outcome.memory_bytes.is_some()) {
                 (panel("What each costs alone", table(best_first, costs),
-                    "On the emulated PowerPC. Instructions leave out segmentation and clearance, which no pairing changes."))
+                    "On the emulated PowerPC. Instructions and time leave out segmentation and clearance, which no pairing changes."))
             }
         } }
     }

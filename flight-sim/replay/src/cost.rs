@@ -1,12 +1,12 @@
-//! What the emulator measured, as the reports give it.
+//! Counted instructions and modelled time, stage by stage.
 
 use std::ops::AddAssign;
 
 use dropstone::Stage;
-use flight_sim_emulator::{CLOCK_HZ, Footprint, FunctionCost};
+use flight_sim_emulator::CLOCK_HZ;
 use flight_sim_protocol::OTHER_CALLS;
-use flight_sim_protocol::message::MemoryUse;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde_json::Value;
 
 /// The library's stages, and then its calls other than steps.
 const ACCOUNTS: usize = OTHER_CALLS as usize + 1;
@@ -50,7 +50,33 @@ impl Cost {
 
     /// The modelled cycles as seconds at 133 MHz, low and high.
     pub fn seconds(&self) -> [f64; 2] {
-        self.cycles.map(|cycles| cycles as f64 / CLOCK_HZ as f64)
+        seconds(self.cycles)
+    }
+
+    /// That of these stages alone.
+    pub(crate) fn only(&self, stages: &[Stage]) -> Self {
+        self.keeping(|account| stages.iter().any(|&stage| stage as usize == account))
+    }
+
+    /// That of all else.
+    pub(crate) fn without(&self, stages: &[Stage]) -> Self {
+        self.keeping(|account| stages.iter().all(|&stage| stage as usize != account))
+    }
+
+    fn keeping(&self, is_kept: impl Fn(usize) -> bool) -> Self {
+        let mut kept = Self { longest_step: self.longest_step, ..Self::default() };
+        for account in (0..ACCOUNTS).filter(|&account| is_kept(account)) {
+            let cycles = self.cycles_by_account[account];
+            (kept.by_account[account], kept.cycles_by_account[account]) =
+                (self.by_account[account], cycles);
+            kept.cycles = [0, 1].map(|end| kept.cycles[end] + cycles[end]);
+        }
+        kept
+    }
+
+    /// The mean for each of `count` items.
+    pub fn each_of(&self, count: usize) -> Self {
+        self.share(0, count.max(1))
     }
 
     /// Share `index` of `count` equal ones, which add up to the whole.
@@ -88,69 +114,21 @@ impl std::iter::Sum for Cost {
 
 impl Serialize for Cost {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let names = Stage::NAMES.into_iter().chain(["calls"]);
-        let stages: serde_json::Map<_, _> =
-            names.zip(self.by_account).map(|(name, count)| (name.into(), count.into())).collect();
-        let mut fields = serializer.serialize_struct("Cost", 5)?;
+        let names = || Stage::NAMES.into_iter().chain(["calls"]);
+        let stages = Value::from_iter(names().zip(self.by_account));
+        let stage_seconds =
+            Value::from_iter(names().zip(self.cycles_by_account.map(|it| seconds(it).to_vec())));
+        let mut fields = serializer.serialize_struct("Cost", 6)?;
         fields.serialize_field("instructions", &self.instructions())?;
         fields.serialize_field("cycles", &self.cycles)?;
         fields.serialize_field("seconds", &self.seconds())?;
         fields.serialize_field("longest_step", &self.longest_step)?;
         fields.serialize_field("stages", &stages)?;
+        fields.serialize_field("stage_seconds", &stage_seconds)?;
         fields.end()
     }
 }
 
-/// The memory that flight software would have to give the library.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct Memory {
-    /// Code, constants, data, stack, arena and buffer together.
-    pub total_bytes: u64,
-    /// The flight object's instructions.
-    pub code_bytes: u64,
-    /// Its tables and built-in model.
-    pub constant_bytes: u64,
-    /// Its static variables.
-    pub data_bytes: u64,
-    /// The deepest that any call went.
-    pub stack_bytes: u64,
-    /// The arena that the library asked for.
-    pub arena_bytes: u64,
-    /// The end of the last byte that it wrote there.
-    pub arena_high_water_bytes: u64,
-    /// The caller's buffer for the frame or other input.
-    pub buffer_bytes: u64,
-}
-
-impl Memory {
-    pub(crate) fn of(footprint: Footprint, used: MemoryUse) -> Self {
-        let Footprint { code_bytes, constant_bytes, data_bytes, stack_bytes, .. } = footprint;
-        let (arena_bytes, buffer_bytes) = (used.arena_bytes.into(), used.buffer_bytes.into());
-        Self {
-            total_bytes: code_bytes
-                + constant_bytes
-                + data_bytes
-                + stack_bytes
-                + arena_bytes
-                + buffer_bytes,
-            code_bytes,
-            constant_bytes,
-            data_bytes,
-            stack_bytes,
-            arena_bytes,
-            arena_high_water_bytes: used.arena_high_water_bytes.into(),
-            buffer_bytes,
-        }
-    }
-}
-
-/// Functions and their own instructions, the most first.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct Profile(pub Vec<(String, u64)>);
-
-impl Profile {
-    pub(crate) fn of(functions: Vec<FunctionCost>) -> Option<Self> {
-        let lines = functions.into_iter().map(|line| (line.function, line.instructions));
-        Some(Self(lines.collect())).filter(|profile| !profile.0.is_empty())
-    }
+fn seconds(cycles: [u64; 2]) -> [f64; 2] {
+    cycles.map(|cycles| cycles as f64 / CLOCK_HZ as f64)
 }

@@ -20,7 +20,7 @@ pub enum Target {
     Host,
 }
 
-pub(crate) enum Executor {
+pub(super) enum Executor {
     Emulated(Box<Emulator>),
     Host { server: Server, reply: Vec<u8> },
 }
