@@ -1,7 +1,7 @@
 //! Keeps a unit of work within bounds. Costs are generous estimates of PowerPC instructions.
 
 /// Each unit costs the engine some 7,000 instructions, so they are few and long.
-const UNIT_COST: usize = 650_000;
+const UNIT_COST: usize = 750_000;
 
 /// What one unit has cost so far.
 #[derive(Default)]

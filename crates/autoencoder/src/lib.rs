@@ -19,10 +19,9 @@ mod rescale;
 mod ssim;
 mod tile;
 
-use dropstone_base::limits::CROP_SIDE_PX;
 use dropstone_base::{ARENA_ALIGN, Batch, Carver, Crop, Layout, Progress, Row};
-use dropstone_prior::{Needs, Record};
-use dropstone_ranker::{Cursor, EXPLAINED_SIDE, Ranker, Scored, Unsuited};
+use dropstone_prior::{BLOCK_PX, Needs, Record, band_block_sums};
+use dropstone_ranker::{Cursor, Ranker, Scored, Unsuited};
 
 pub use check::Check;
 pub use error::{Flaw, ModelError};
@@ -31,8 +30,6 @@ pub use layer::{Layer, Tensor};
 pub use model::Model;
 
 use tile::Tile;
-
-const BLOCK_SIDE_PX: usize = CROP_SIDE_PX / EXPLAINED_SIDE;
 
 /// The ranker. It takes crops of the model's bands.
 ///
@@ -135,24 +132,13 @@ impl Ranker for Autoencoder<'_> {
     /// [`Normalization::MinMax`] it is in eighths of the tile's range.
     #[inline(never)]
     fn explain(&self, _: &Record, _: Batch, row: usize, memory: &mut Memory, amounts: &mut [i32]) {
-        type Blocks = [[[[u8; BLOCK_SIDE_PX]; EXPLAINED_SIDE]; BLOCK_SIDE_PX]; EXPLAINED_SIDE];
         const AMOUNT_PER_COUNT: u32 = 1 << (16 + compare::MAP_SHIFT - format::STANDARD_BITS);
 
         let bands = self.model.as_ref().map_or(0, Model::bands) as usize;
-        let mut sums = [[0u32; EXPLAINED_SIDE]; EXPLAINED_SIDE];
-        for map in memory.maps.iter().skip(row * bands).take(bands) {
-            let blocks: &Blocks = zerocopy::transmute_ref!(map);
-            for (sums, lines) in sums.iter_mut().zip(blocks) {
-                for line in lines {
-                    for (sum, errors) in sums.iter_mut().zip(line) {
-                        *sum += errors.iter().map(|&error| u32::from(error)).sum::<u32>();
-                    }
-                }
-            }
-        }
-        let counts = (bands.max(1) * BLOCK_SIDE_PX * BLOCK_SIDE_PX) as u32;
-        for (amount, sum) in amounts.iter_mut().zip(sums.as_flattened()) {
-            *amount = (sum * AMOUNT_PER_COUNT).checked_div(counts).unwrap_or(0) as i32;
+        let maps = memory.maps.get(row * bands..(row + 1) * bands).unwrap_or_default();
+        let counts = (bands.max(1) * BLOCK_PX) as u32;
+        for (amount, sum) in amounts.iter_mut().zip(band_block_sums(maps)) {
+            *amount = (sum as u32 * AMOUNT_PER_COUNT).checked_div(counts).unwrap_or(0) as i32;
         }
     }
 }

@@ -3,43 +3,52 @@
 use crate::limits::{BANDS_MAX, FRAME_SIDE_MAX_PX};
 
 /// A stored pixel. Kernels are generic over it, so that no 8-bit copy of a frame is needed.
-pub trait Sample: Copy {
+pub trait Sample: Copy + Into<u32> {
     /// How many bits of the stored value count.
     const BITS: u32;
 
     /// The count, saturated at [`Self::BITS`] bits. Zero marks missing data.
-    fn count(self) -> u32;
+    #[inline(always)]
+    fn count(self) -> u32 {
+        self.into().min((1 << Self::BITS) - 1)
+    }
+
+    /// The counts of several, which is quicker than one by one.
+    #[inline(always)]
+    fn counts<const N: usize>(run: [Self; N]) -> [u32; N] {
+        let stored = run.map(Into::into);
+        // A camera gives no sample too many bits, so one test nearly always serves for all.
+        if stored.into_iter().fold(0, |all, value| all | value) >> Self::BITS == 0 {
+            return stored;
+        }
+        core::hint::cold_path();
+        run.map(Self::count)
+    }
 
     /// The 8-bit grey level: a 12-bit count times 255/4095, rounded down.
-    fn grey(self) -> u32;
+    #[inline(always)]
+    fn grey(self) -> u32 {
+        grey_of::<Self>(self.count())
+    }
+
+    /// The grey levels of several.
+    #[inline(always)]
+    fn greys<const N: usize>(run: [Self; N]) -> [u32; N] {
+        Self::counts(run).map(grey_of::<Self>)
+    }
 }
 
 impl Sample for u8 {
     const BITS: u32 = 8;
-
-    #[inline(always)]
-    fn count(self) -> u32 {
-        self.into()
-    }
-
-    #[inline(always)]
-    fn grey(self) -> u32 {
-        self.into()
-    }
 }
 
 impl Sample for u16 {
     const BITS: u32 = 12;
+}
 
-    #[inline(always)]
-    fn count(self) -> u32 {
-        u32::from(self).min(4095)
-    }
-
-    #[inline(always)]
-    fn grey(self) -> u32 {
-        (self.count() * 4081) >> 16
-    }
+#[inline(always)]
+fn grey_of<S: Sample>(count: u32) -> u32 {
+    if S::BITS == 8 { count } else { (count * 4081) >> 16 }
 }
 
 /// A frame's samples: band after band, each row by row from the top left, with no gaps.
@@ -168,6 +177,7 @@ mod tests {
     fn twelve_bits_become_eight_exactly_and_saturate() {
         for count in 0..=u16::MAX {
             assert_eq!(count.grey(), u32::from(count.min(4095)) * 255 / 4095);
+            assert_eq!(u16::greys([7, count]), [0, count.grey()]);
         }
     }
 

@@ -14,7 +14,7 @@ mod zones;
 pub use arena::{ARENA_ALIGN, Carver, Plain};
 pub use batch::{Batch, Crop, Layout, Row};
 pub use frame::{Frame, FrameError, Pixels, Sample};
-pub use multiply_add::multiply_add;
+pub use multiply_add::{multiply_add, multiply_add_high, multiply_add_wide};
 pub use outline::{Point, Region, Window, enclosed_px};
 pub use sort::{sort_by_key, sort_part_by_key};
 pub use zones::{Zone, ZoneMap};

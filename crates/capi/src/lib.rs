@@ -14,6 +14,8 @@
 )]
 #![cfg_attr(not(test), no_std)]
 
+#[cfg(any(test, feature = "panic-handler"))]
+mod bytes;
 #[cfg(feature = "functions")]
 mod functions;
 #[cfg(feature = "functions")]

@@ -33,6 +33,7 @@ mod engine;
 mod error;
 mod guard;
 mod job;
+mod job_state;
 mod ledger;
 mod memory;
 mod message;

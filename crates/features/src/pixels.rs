@@ -129,7 +129,7 @@ impl PixelsCursor {
         // Tiles and ready-made crops need no resampling, which costs far more than a copy.
         if [window.width_px, window.height_px] == [CROP_SIDE_PX as u32; 2] {
             for (y, row) in (0..).zip(out.as_chunks_mut::<CROP_SIDE_PX>().0) {
-                row.iter_mut().zip(source(y)).for_each(|(level, at)| *level = at.grey() as u8);
+                copy_row(source(y), row);
             }
             return Progress::Done;
         }
@@ -171,6 +171,14 @@ impl PixelsCursor {
             }
             self.output_next += 1;
         }
+    }
+}
+
+#[inline(never)]
+fn copy_row<S: Sample>(source: &[S], row: &mut [u8; CROP_SIDE_PX]) {
+    let Some(source) = source.first_chunk::<CROP_SIDE_PX>() else { return };
+    for (levels, &run) in row.as_chunks_mut::<16>().0.iter_mut().zip(source.as_chunks().0) {
+        *levels = S::greys(run).map(|grey| grey as u8);
     }
 }
 

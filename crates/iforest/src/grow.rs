@@ -1,5 +1,7 @@
 //! Grows the trees, a few nodes at a time.
 
+use core::cell::Cell;
+
 use dropstone_base::limits::DIMS_MAX;
 use dropstone_base::{Carver, Progress};
 use dropstone_ranker::Cursor;
@@ -132,10 +134,14 @@ impl Growth {
                 if range > 0 {
                     let threshold = low.wrapping_add_unsigned(share(place, range));
                     tree.split(node, feature, (soil.key)(feature, threshold));
-                    let middle = start + partition(members, threshold);
-                    for (node, start, end) in
-                        [(2 * node + 1, middle, end), (2 * node, start, middle)]
-                    {
+                    // Most splits are lopsided, and only the smaller side is moved.
+                    let is_high = place >> 31;
+                    let moved = match is_high {
+                        0 => move_to_front(members, |value| value <= threshold),
+                        _ => move_to_front(members, |value| value > threshold),
+                    };
+                    let (front, middle) = (2 * node + is_high, start + moved);
+                    for (node, start, end) in [(front ^ 1, middle, end), (front, start, middle)] {
                         self.buds[cursor.part as usize % BUDS] = Bud { node, start, end };
                         cursor.part += 1;
                     }
@@ -167,18 +173,19 @@ fn gather<V: Copy + Into<i32>>(members: &mut [Member], column: &[V]) -> (i32, u3
     (low, range)
 }
 
-/// Moves the members that are not above `threshold` to the front, and returns how many they are.
-/// Their values are not kept.
+/// Moves the members whose values are `chosen` to the front, and returns how many they are. The
+/// values are not kept.
 #[inline(never)]
-fn partition(members: &mut [Member], threshold: i32) -> u32 {
-    let mut rest = members.iter_mut();
-    let mut front = 0;
-    while let Some(member) = rest.next() {
-        if member.value > threshold {
-            let Some(other) = rest.rfind(|other| other.value <= threshold) else { break };
-            core::mem::swap(&mut member.start, &mut other.start);
+fn move_to_front(members: &mut [Member], chosen: impl Fn(i32) -> bool) -> u32 {
+    let members = Cell::from_mut(members).as_slice_of_cells();
+    let mut front = members.iter();
+    for member in members {
+        let Member { start, value } = member.get();
+        if chosen(value) {
+            let Some(place) = front.next() else { break };
+            member.set(Member { start: place.get().start, value });
+            place.update(|other| Member { start, ..other });
         }
-        front += 1;
     }
-    front
+    (members.len() - front.len()) as u32
 }

@@ -9,14 +9,14 @@ mod draws;
 mod grow;
 mod tree;
 
-use dropstone_base::{Batch, Carver, Layout, Progress, Row};
+use dropstone_base::{Batch, Carver, Layout, Progress};
 use dropstone_math::{I8F24, div_u64_sat, exp2};
 use dropstone_prior::{Needs, Record};
 use dropstone_ranker::{Cursor, Ranker, Score, Scored, Unsuited};
 
 use grow::{Nursery, Soil};
 pub use tree::TREE_ROWS_MAX;
-use tree::{Centres, Tree};
+use tree::{Centres, Tree, Walker};
 
 /// The most trees in a forest.
 pub const TREES_MAX: u32 = 4096;
@@ -25,8 +25,11 @@ pub const TREES_MAX: u32 = 4096;
 pub const SAMPLE_ROWS_MAX: u32 = 8192;
 
 /// The walks through one tree that a unit makes. A row's own cost is that of a few more.
-const UNIT_WALKS: u32 = 6_000;
+const UNIT_WALKS: u32 = 8_400;
 const ROW_WALKS: u32 = 30;
+
+/// The most rows in a unit. Their keys stay in the cache while the trees pass through it.
+const WALKERS_MAX: u32 = 64;
 
 /// The ranker. It takes vectors, and crops of one band.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +57,7 @@ pub struct Memory<'a> {
     trees: &'a mut [Tree],
     nursery: Nursery<'a>,
     centres: &'a mut Centres,
+    walkers: &'a mut [Walker],
 }
 
 impl Forest {
@@ -90,32 +94,27 @@ impl Ranker for Forest {
             return Err(Unsuited::OneBandOnly { bands });
         }
         let sample_rows = self.sample_rows(layout);
-        for (given, min, max) in [
-            (self.trees, 1, TREES_MAX),
-            (self.tree_rows, 2, TREE_ROWS_MAX),
-            (sample_rows, self.tree_rows, SAMPLE_ROWS_MAX),
-        ] {
-            if !(min..=max).contains(&given) {
-                return Err(Unsuited::Setting { given, limit: given.max(min).min(max) });
-            }
-        }
+        Unsuited::unless_within(self.trees, 1, TREES_MAX)?;
+        Unsuited::unless_within(self.tree_rows, 2, TREE_ROWS_MAX)?;
+        Unsuited::unless_within(sample_rows, self.tree_rows, SAMPLE_ROWS_MAX)?;
         Ok(Needs { sample_rows, ..Needs::default() })
     }
 
     fn carve<'a>(
         &self,
         layout: Layout,
-        _rows_max: u32,
+        rows_max: u32,
         model: &mut Carver<'a>,
         scratch: &mut Carver<'a>,
     ) -> Option<Memory<'a>> {
         let (trees, centres) = (model.take(self.trees as usize), model.take_one());
         let nursery = Nursery::carve(self.sample_rows(layout), scratch);
-        Some(Memory { trees, nursery: nursery?, centres: centres? })
+        let walkers = scratch.take(rows_max.min(WALKERS_MAX) as usize);
+        Some(Memory { trees, nursery: nursery?, centres: centres?, walkers })
     }
 
     fn fit(&self, cursor: &mut Cursor, prior: &Record, memory: &mut Memory) -> Progress {
-        let Memory { trees, nursery, centres } = memory;
+        let Memory { trees, nursery, centres, .. } = memory;
         match prior.sample() {
             Batch::Vectors { dims, values } => {
                 if *cursor == Cursor::default() {
@@ -142,17 +141,25 @@ impl Ranker for Forest {
         verdicts: &mut [Scored],
     ) -> Progress {
         let typical_paths = self.trees * tree::mean_path(self.tree_rows(prior) as usize);
-        let (start, rows) =
-            (cursor.item as usize, UNIT_WALKS / self.trees.saturating_add(ROW_WALKS));
-        for (index, verdict) in verdicts.iter_mut().enumerate().skip(start).take(rows as usize) {
-            let paths = match batch.row(index) {
-                Some(Row::Vector(values)) => {
-                    tree::vector_paths(memory.trees, memory.centres, values)
+        let start = cursor.item as usize;
+        let rows = (UNIT_WALKS / self.trees.saturating_add(ROW_WALKS)).min(WALKERS_MAX);
+        let verdicts = verdicts.iter_mut().take(batch.rows()).skip(start).take(rows as usize);
+        let scored = |paths| Scored::new(score(paths, typical_paths));
+        match batch {
+            Batch::Vectors { dims, values } => {
+                let values = values.get(start * dims as usize..).unwrap_or_default();
+                let walkers = memory.walkers.get_mut(..verdicts.len()).unwrap_or_default();
+                for (walker, row) in walkers.iter_mut().zip(values.chunks(dims.max(1) as usize)) {
+                    walker.start(memory.centres, row);
                 }
-                Some(Row::Crop([crop, ..])) => tree::crop_paths(memory.trees, crop),
-                _ => break,
-            };
-            *verdict = Scored::new(score(paths, typical_paths));
+                memory.trees.iter().for_each(|tree| tree.walk(walkers));
+                verdicts.zip(&*walkers).for_each(|(to, walker)| *to = scored(walker.paths));
+            }
+            Batch::Crops { crops, .. } => {
+                for (verdict, crop) in verdicts.zip(crops.iter().skip(start)) {
+                    *verdict = scored(tree::crop_paths(memory.trees, crop));
+                }
+            }
         }
         cursor.item += rows;
         Progress::done_if(cursor.item as usize >= batch.rows())

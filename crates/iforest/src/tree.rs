@@ -45,6 +45,14 @@ impl Tree {
         self.paths[node as usize % LEAVES] = ((depth << PATH_BITS) + mean_path(rows)) as u16;
     }
 
+    /// Takes each of `walkers` through the tree. A whole forest would not fit the cache.
+    #[inline(never)]
+    pub fn walk(&self, walkers: &mut [Walker]) {
+        for Walker { keys, paths } in walkers {
+            *paths = paths.wrapping_add(self.path(|feature| keys[feature % DIMS_MAX]));
+        }
+    }
+
     /// The length of a row's path. `key_for` gives the row's key for the feature in its low bits.
     #[inline(always)]
     fn path(&self, key_for: impl Fn(usize) -> u32) -> u32 {
@@ -81,14 +89,22 @@ pub fn pixel_key(level: u8) -> u32 {
     u32::from(level) << (NODE_BITS + CROP_PX.ilog2())
 }
 
-/// The lengths of a vector's paths through `trees`, added up.
-#[inline(never)]
-pub fn vector_paths(trees: &[Tree], centres: &Centres, values: &[i32]) -> u32 {
-    let mut keys = [0; DIMS_MAX];
-    for ((key, &centre), &value) in keys.iter_mut().zip(centres).zip(values) {
-        *key = vector_key(value, centre);
+/// A vector on its way through the trees.
+#[derive(Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct Walker {
+    keys: [u32; DIMS_MAX],
+    /// The lengths of its paths so far, added up.
+    pub paths: u32,
+}
+
+impl Walker {
+    pub fn start(&mut self, centres: &Centres, values: &[i32]) {
+        for ((key, &centre), &value) in self.keys.iter_mut().zip(centres).zip(values) {
+            *key = vector_key(value, centre);
+        }
+        self.paths = 0;
     }
-    trees.iter().map(|tree| tree.path(|feature| keys[feature % DIMS_MAX])).sum()
 }
 
 /// The lengths of a crop's paths through `trees`, added up.

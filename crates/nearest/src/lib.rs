@@ -18,7 +18,7 @@
 
 use dropstone_base::{Batch, Carver, Layout, Progress, Row, UNKNOWN_SOL};
 use dropstone_math::{I8F24, div_u64_sat, exp2, sqrt_u64};
-use dropstone_prior::{Needs, Record, Standardized};
+use dropstone_prior::{Needs, REACH_BITS, Record, Standardized};
 use dropstone_ranker::{Cursor, Ranker, Score, Scored, Unsuited};
 
 /// The most prototypes, and the most values in all of them together. Taking a row in searches them
@@ -83,8 +83,12 @@ impl Nearest {
         let (mut unlike_square, mut unlike) = (u64::MAX, u32::MAX);
         let neighbours = self.neighbours.min(self.prototype_count(prior)) as usize;
         let squares = &mut squares[..neighbours.min(NEIGHBOURS_MAX)];
-        for index in 0..self.prototype_count(prior) {
-            let mut square = copy.squared_distance(index as usize);
+        let (row, mut reach) = (copy.row(), u32::MAX);
+        let mut search = copy.search(row, self.prototype_count(prior) as usize);
+        while let Some((index, mut square)) =
+            search.next(&[(); PROTOTYPES_MAX as usize], move |()| reach)
+        {
+            let index = index as u32;
             if squares.first().is_some_and(|&least| square < least) {
                 nearest = index;
             }
@@ -96,12 +100,14 @@ impl Nearest {
                     core::mem::swap(&mut square, kept);
                 }
             }
+            let furthest = unlike_square.max(squares.last().copied().unwrap_or(0));
+            reach = (furthest >> (32 - REACH_BITS)).try_into().unwrap_or(u32::MAX);
         }
         let distances = squares.iter().map(|&square| u64::from(sqrt_u64(square)));
         let distance = div_u64_sat(distances.sum(), squares.len().max(1) as u32);
 
-        let rising = copy.row().iter().take(self.rising_columns.min(RISING_COLUMNS_MAX) as usize);
-        let rise = rising.map(|&value| value.clamp(-RISE_MAX, RISE_MAX)).sum();
+        let rising = row.values().take(self.rising_columns.min(RISING_COLUMNS_MAX) as usize);
+        let rise = rising.map(|value| value.clamp(-RISE_MAX, RISE_MAX)).sum();
         Found { score: raised(distance, rise), nearest, unlike }
     }
 }
@@ -114,19 +120,14 @@ fn raised(distance: u32, rise: i32) -> Score {
     Score::from_bits((i64::from(distance) * i64::from(factor)).wrapping_shr(surplus_bits as u32))
 }
 
-fn within(given: u32, least: u32, most: u32) -> Result<(), Unsuited> {
-    let limit = given.min(most).max(least);
-    if given == limit { Ok(()) } else { Err(Unsuited::Setting { given, limit }) }
-}
-
 impl Ranker for Nearest {
     type Memory<'a> = Memory<'a>;
 
     fn needs(&self, layout: Layout) -> Result<Needs, Unsuited> {
         let Layout::Vector { dims } = layout else { return Err(Unsuited::NeedsVectors) };
-        within(self.prototypes, 2, PROTOTYPES_MAX.min(VALUES_MAX / dims.max(1)))?;
-        within(self.neighbours, 1, self.prototypes.min(NEIGHBOURS_MAX as u32))?;
-        within(self.rising_columns, 0, dims.min(RISING_COLUMNS_MAX))?;
+        Unsuited::unless_within(self.prototypes, 2, PROTOTYPES_MAX.min(VALUES_MAX / dims.max(1)))?;
+        Unsuited::unless_within(self.neighbours, 1, self.prototypes.min(NEIGHBOURS_MAX as u32))?;
+        Unsuited::unless_within(self.rising_columns, 0, dims.min(RISING_COLUMNS_MAX))?;
         Ok(Needs { prototypes: self.prototypes, ..Needs::default() })
     }
 
@@ -137,8 +138,8 @@ impl Ranker for Nearest {
         model: &mut Carver<'a>,
         scratch: &mut Carver<'a>,
     ) -> Option<Memory<'a>> {
-        let dims = layout.values();
-        let standardized = Standardized::carve(self.prototypes, dims, scratch.take(dims), model);
+        let standardized =
+            Standardized::carve(self.prototypes, layout.values(), model, Some(scratch));
         Some(Memory { standardized, unlike: scratch.take(rows_max as usize) })
     }
 
@@ -158,18 +159,19 @@ impl Ranker for Nearest {
         memory: &mut Memory,
         verdicts: &mut [Scored],
     ) -> Progress {
-        let row = cursor.item as usize;
-        if let (Some(Row::Vector(values)), Some(verdict)) = (batch.row(row), verdicts.get_mut(row))
-            && let Some(unlike) = memory.unlike.get_mut(row)
-        {
+        let first = cursor.item as usize;
+        let rows = verdicts.iter_mut().zip(&mut *memory.unlike).enumerate().skip(first);
+        let count = memory.standardized.rows_per_unit(1);
+        for (row, (verdict, unlike)) in rows.take(count) {
+            let Some(Row::Vector(values)) = batch.row(row) else { break };
             memory.standardized.set_row(prior.scales(), values);
             let found = self.search(prior, &memory.standardized);
             (*verdict, *unlike) = (Scored::new(found.score), found.unlike);
             verdict.resembles_sol =
                 prior.prototypes().sol(found.nearest as usize).unwrap_or(UNKNOWN_SOL);
         }
-        cursor.item += 1;
-        Progress::done_if(row + 1 >= batch.rows())
+        cursor.item += count as u32;
+        Progress::done_if(first + count >= batch.rows())
     }
 
     fn explain(
@@ -187,8 +189,10 @@ impl Ranker for Nearest {
         {
             let copy = &mut memory.standardized;
             copy.set_row(prior.scales(), values);
-            let pairs = copy.row().iter().zip(copy.prototype(index as usize));
-            for (amount, (&value, &expected)) in amounts.iter_mut().zip(pairs) {
+            let (row, prototype) = (copy.row(), copy.prototype(index as usize));
+            for (amount, (value, expected)) in
+                amounts.iter_mut().zip(row.values().zip(prototype.values()))
+            {
                 *amount = value.wrapping_sub(expected);
             }
         }

@@ -47,7 +47,7 @@ pub fn grey_block_sums(crop: &Crop) -> [i32; BLOCKS] {
 }
 
 /// Each block's sum over all bands.
-pub(crate) fn of_bands(bands: &[Crop]) -> [i32; BLOCKS] {
+pub fn band_block_sums(bands: &[Crop]) -> [i32; BLOCKS] {
     let mut totals = [0i32; BLOCKS];
     for band in bands {
         for (total, sum) in totals.iter_mut().zip(grey_block_sums(band)) {

@@ -7,7 +7,7 @@ use dropstone_base::{Batch, Carver, Progress, Row, UNKNOWN_SOL};
 
 use crate::pixels::{CROPS_MAX, PixelRows};
 use crate::update::{GROUP_CROPS, Step, Update};
-use crate::{Record, Spec, Standardized, blocks};
+use crate::{Record, Spec, Standardized, band_block_sums};
 
 /// Steps a batch into a record. The record is fit to read only once the intake is done.
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,13 +78,15 @@ impl Intake {
                 Progress::Pending
             }
             Phase::Prototypes { row } => {
-                if let Some(Row::Vector(values)) = batch.row(*row) {
-                    let sol = sols.get(*row).copied().unwrap_or(UNKNOWN_SOL);
-                    let copy = &mut standardized(&record.spec, scratch);
+                let copy = &mut standardized(&record.spec, scratch);
+                let rows = *row..self.counted.min(*row + copy.rows_per_unit(3));
+                *row = rows.end;
+                for row in rows {
+                    let Some(Row::Vector(values)) = batch.row(row) else { break };
+                    let sol = sols.get(row).copied().unwrap_or(UNKNOWN_SOL);
                     let scales = record.moments.scales();
-                    record.prototypes.add((values, sol), earlier + *row, scales, copy);
+                    record.prototypes.add((values, sol), earlier + row, scales, copy);
                 }
-                *row += 1;
                 Progress::done_if(*row >= self.counted)
             }
             Phase::Bands { part } => {
@@ -102,7 +104,7 @@ impl Intake {
 
 fn standardized<'a>(spec: &Spec, scratch: &mut Carver<'a>) -> Standardized<'a> {
     let dims = if spec.prototypes() == 0 { 0 } else { spec.layout.values() };
-    Standardized::carve(spec.prototypes(), dims, scratch.take(dims), scratch)
+    Standardized::carve(spec.prototypes(), dims, scratch, None)
 }
 
 /// Works on the rows that follow the `counted` ones. Done when none are left.
@@ -171,7 +173,7 @@ fn count_rows(batch: Batch, rows: Range<usize>, record: &mut Record) {
     }
     for (index, seen) in rows.zip(seen..u32::MAX) {
         if let Some(Row::Crop(bands)) = batch.row(index) {
-            record.moments.add(&blocks::of_bands(bands), seen);
+            record.moments.add(&band_block_sums(bands), seen);
         }
     }
 }

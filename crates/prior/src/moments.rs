@@ -5,6 +5,7 @@ use core::num::NonZeroUsize;
 use dropstone_base::Carver;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
+use crate::products::{self, triangle};
 use crate::scale::{Root, Scale};
 use crate::wide::Wide;
 
@@ -12,7 +13,7 @@ use crate::wide::Wide;
 const ROWS_AT_ONCE_MAX: usize = 256;
 
 /// The products in one unit of work; a value's own sums cost as much as three.
-const PRODUCTS_PER_UNIT: usize = 40_000;
+const PRODUCTS_PER_UNIT: usize = 60_000;
 
 /// A value is far outside when it is this many times the prior's range beyond that range. In a
 /// stream whose tail is as heavy as 1/x, row n is so with a chance of about 1 in 5n.
@@ -69,20 +70,10 @@ impl<'a> Moments<'a> {
             }
             column.add(rows, dims, index);
         }
-        let mut sums = &mut *self.products;
-        for index in 0..dims.get() {
-            let mut other = if self.crossed { 0 } else { index };
-            while other <= index {
-                let width = match index - other {
-                    0 => add_products::<1>(sums, rows, dims, index, other),
-                    1 => add_products::<2>(sums, rows, dims, index, other),
-                    2 | 5 => add_products::<3>(sums, rows, dims, index, other),
-                    3 | 6 | 7 => add_products::<4>(sums, rows, dims, index, other),
-                    _ => add_products::<5>(sums, rows, dims, index, other),
-                };
-                sums = sums.get_mut(width..).unwrap_or_default();
-                other += width;
-            }
+        if self.crossed {
+            products::add_triangle(self.products, rows, dims);
+        } else {
+            products::add_diagonal(self.products, rows, dims);
         }
     }
 
@@ -158,32 +149,4 @@ impl Column {
 #[inline(never)]
 fn widened(least: i32, most: i32, value: i32) -> (i32, i32) {
     (least.min(value), most.max(value))
-}
-
-/// Adds the products of column `index` with `WIDTH` columns from `other` on, and returns `WIDTH`.
-/// Going down a few columns at a time keeps their sums in registers.
-#[inline(never)]
-fn add_products<const WIDTH: usize>(
-    sums: &mut [Wide],
-    rows: &[i32],
-    dims: NonZeroUsize,
-    index: usize,
-    other: usize,
-) -> usize {
-    if index >= dims.get() || other >= dims.get() || WIDTH > dims.get() - other {
-        return WIDTH;
-    }
-    let mut totals = [0i64; WIDTH];
-    for row in rows.chunks_exact(dims.get()) {
-        for (total, &value) in totals.iter_mut().zip(&row[other..][..WIDTH]) {
-            *total = total.wrapping_add(i64::from(value) * i64::from(row[index]));
-        }
-    }
-    sums.iter_mut().zip(totals).for_each(|(sum, total)| sum.add(total));
-    WIDTH
-}
-
-/// The entries in a lower triangle of so many rows.
-pub(crate) fn triangle(side: usize) -> usize {
-    side.saturating_mul(side.saturating_add(1)) / 2
 }

@@ -1,13 +1,12 @@
 //! Crop-sized vectors, four side by side, and the loops over their pixels.
 //!
 //! Taking several vectors against four makes the loads a small part of the work. Products keep
-//! only their high word, and the sums make up for its rounding. `black_box(())` costs nothing; it
-//! stops the compiler from reordering a loop until it runs out of registers.
+//! only their high word, and the sums make up for its rounding.
 
 use core::hint::black_box;
 
-use dropstone_base::Crop;
 use dropstone_base::limits::CROP_PX;
+use dropstone_base::{Crop, multiply_add_high};
 use dropstone_math::{div_u64_sat, mul_high, sqrt_u64};
 
 /// The vectors in a panel.
@@ -15,6 +14,10 @@ pub(crate) const LANES: usize = 4;
 
 /// Four vectors, pixel by pixel. Each is of length [`UNIT`](dropstone_math::UNIT), or zero.
 pub type Panel = [[i32; LANES]; CROP_PX];
+
+/// A stretch of a panel. Those of all panels together fit the cache, where one whole panel does not.
+pub(crate) type Tile = [[i32; LANES]; TILE_PX];
+pub(crate) const TILE_PX: usize = 128;
 
 /// A number for each lane of one panel and each lane of another.
 pub(crate) type Square = [[i32; LANES]; LANES];
@@ -29,35 +32,30 @@ const ROUNDING: i32 = CROP_PX as i32 / 2;
 /// The pixels in one pass of the loops that have little else to do.
 const RUN_PX: usize = 8;
 
-/// The cosine between each pair of lanes, with 28 fraction bits.
-pub(crate) fn cosines(one: &Panel, other: &Panel) -> Square {
-    let ([a, b], [c, d]) = (half_of_cosines::<0>(one, other), half_of_cosines::<2>(one, other));
-    [a, b, c, d]
-}
+/// What [`add_cosines`] starts from.
+pub(crate) const NO_COSINES: Square = [[ROUNDING; LANES]; LANES];
 
+/// Adds some pixels' part of the cosine between each pair of lanes, with 28 fraction bits.
 #[inline(never)]
-fn half_of_cosines<const FIRST: usize>(one: &Panel, other: &Panel) -> [[i32; LANES]; 2] {
-    let mut sums = [[ROUNDING; LANES]; 2];
+pub(crate) fn add_cosines(cosines: &mut Square, one: &Tile, other: &Tile) {
+    let mut sums = *cosines;
     for (one, &other) in one.iter().zip(other) {
-        for (sums, &one) in sums.iter_mut().zip(&one[FIRST..]) {
+        for (sums, &one) in sums.iter_mut().zip(one) {
             for (sum, other) in sums.iter_mut().zip(other) {
-                *sum = sum.wrapping_add(mul_high(one, other));
+                *sum = multiply_add_high(*sum, one, other);
             }
         }
-        black_box(());
     }
-    sums
+    *cosines = sums;
 }
 
 /// Adds to each lane of `sums` the high words of the lanes of `source` times its row of `weights`.
 #[inline(never)]
-pub(crate) fn add_mixed(sums: &mut [[i32; LANES]], source: &[[i32; LANES]], weights: Square) {
+pub(crate) fn add_mixed(sums: &mut Tile, source: &Tile, weights: Square) {
     for (sums, &source) in sums.iter_mut().zip(source) {
         for (sum, weights) in sums.iter_mut().zip(weights) {
-            for (value, weight) in source.into_iter().zip(weights) {
-                *sum = sum.wrapping_add(mul_high(value, weight));
-            }
-            black_box(());
+            let terms = source.into_iter().zip(weights);
+            *sum = terms.fold(*sum, |sum, (value, weight)| multiply_add_high(sum, value, weight));
         }
     }
 }

@@ -5,10 +5,12 @@
 //! or of one prototype into another, whichever costs less. The cost is Ward's: the squared distance
 //! times ab / (a + b) for weights a and b. A row far from all others is therefore kept, however rare.
 
+use core::ops::Range;
+
 use dropstone_base::Carver;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use crate::{Scale, Spec};
+use crate::{Probe, REACH_BITS, Scale, Spec, Standardized};
 
 /// Weights stop here. Otherwise old prototypes would grow too costly to merge, and late terrain would
 /// find no room.
@@ -17,8 +19,15 @@ const WEIGHT_MAX: u32 = 16;
 /// The values that are standardized in one unit.
 const VALUES_PER_UNIT: usize = 4096;
 
-/// Standardized values stop at 2,048 deviations, so that 64 squared differences fit a `u64`.
-const STANDARD_MAX: i32 = 1 << 27;
+/// 2^31 over each weight, rounded up.
+const RECIPROCALS: [u32; 32] = {
+    let (mut table, mut weight) = ([0; 32], 1);
+    while weight < table.len() {
+        table[weight] = (1u32 << 31).div_ceil(if weight < 16 { weight as u32 } else { WEIGHT_MAX });
+        weight += 1;
+    }
+    table
+};
 
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
@@ -44,13 +53,6 @@ pub struct Prototypes<'a> {
     values: &'a mut [i32],
 }
 
-/// A copy of the prototypes in the prior's deviations, and one more row to compare with them.
-#[derive(Debug)]
-pub struct Standardized<'a> {
-    prototypes: &'a mut [i32],
-    row: &'a mut [i32],
-}
-
 impl<'a> Prototypes<'a> {
     pub(crate) fn carve(spec: &Spec, words: &mut Carver<'a>) -> Self {
         let (count, dims) = (spec.prototypes() as usize, spec.layout.values());
@@ -69,7 +71,7 @@ impl<'a> Prototypes<'a> {
 
     /// The values of prototype `index`, as they came.
     pub fn values(&self, index: usize) -> &[i32] {
-        nth(self.values, self.dims, index)
+        self.values.get(self.span(index)).unwrap_or_default()
     }
 
     /// Standardizes one unit's worth of the first `count`, from `first` on. Returns the next.
@@ -82,7 +84,7 @@ impl<'a> Prototypes<'a> {
     ) -> usize {
         let stop = count.min(first.saturating_add(VALUES_PER_UNIT / self.dims.max(1)));
         for index in first..stop {
-            standardize(scales, self.values(index), nth_mut(copy.prototypes, self.dims, index));
+            copy.set_prototype(index, scales, self.values(index));
         }
         stop
     }
@@ -96,14 +98,15 @@ impl<'a> Prototypes<'a> {
         copy: &mut Standardized,
     ) {
         copy.set_row(scales, values);
-        let own = self.cheapest(copy, copy.row, 1, seen);
+        let own = self.cheapest(copy, copy.row(), 1, seen, seen);
         let free =
             if seen < self.capacity() { Some(seen) } else { self.make_room(seen, own.cost, copy) };
         match free.and_then(|index| self.slots.get_mut(index).zip(free)) {
             Some((slot, index)) => {
                 *slot = Slot { sol, weight: 1, cost: own.cost };
-                dropstone_base::copy(nth_mut(self.values, self.dims, index), values);
-                dropstone_base::copy(nth_mut(copy.prototypes, self.dims, index), copy.row);
+                let span = self.span(index);
+                dropstone_base::copy(self.values.get_mut(span).unwrap_or_default(), values);
+                copy.set_prototype(index, scales, values);
             }
             None => self.add_weight(own.partner, 1),
         }
@@ -113,10 +116,7 @@ impl<'a> Prototypes<'a> {
     fn make_room(&mut self, seen: usize, cost: u32, copy: &Standardized) -> Option<usize> {
         // Costs go stale as the scales drift and the prototypes change, so each is renewed in turn.
         self.renew(seen.checked_rem(self.capacity())?, copy);
-        let (index, slot) = self.slots.iter().enumerate().min_by_key(|(_, slot)| slot.cost)?;
-        if slot.cost >= cost {
-            return None;
-        }
+        let index = self.cheapest_below(cost)?;
         let partner = self.renew(index, copy).filter(|merge| merge.cost < cost)?.partner;
         let (ours, theirs) = (self.slots.get(index)?.weight, self.slots.get(partner)?.weight);
         let (lighter, heavier) = if ours > theirs { (partner, index) } else { (index, partner) };
@@ -124,31 +124,60 @@ impl<'a> Prototypes<'a> {
         Some(lighter)
     }
 
+    /// The first of the slots whose last known cost is least, if that is under `cost`.
+    #[inline(never)]
+    fn cheapest_below(&self, mut cost: u32) -> Option<usize> {
+        let mut cheapest = None;
+        for (index, slot) in self.slots.iter().enumerate() {
+            if slot.cost < cost {
+                core::hint::cold_path();
+                (cheapest, cost) = (Some(index), slot.cost);
+            }
+        }
+        cheapest
+    }
+
     fn renew(&mut self, index: usize, copy: &Standardized) -> Option<Merge> {
-        let merge =
-            self.cheapest(copy, copy.prototype(index), self.slots.get(index)?.weight, index);
+        let merge = self.cheapest(
+            copy,
+            copy.prototype(index),
+            self.slots.get(index)?.weight,
+            index,
+            usize::MAX,
+        );
         self.slots.get_mut(index)?.cost = merge.cost;
         Some(merge)
     }
 
-    /// For a standardized `row` of some `weight`, among all slots but `own`. Slots not yet filled have
-    /// no weight.
+    /// For a standardized `row` of some `weight`, among the first `filled` slots but `own`.
     #[inline(never)]
-    fn cheapest(&self, copy: &Standardized, row: &[i32], weight: u32, own: usize) -> Merge {
-        let mut best = Merge { partner: 0, cost: u32::MAX };
-        for (partner, slot) in self.slots.iter().enumerate() {
+    fn cheapest(
+        &self,
+        copy: &Standardized,
+        row: Probe,
+        weight: u32,
+        own: usize,
+        filled: usize,
+    ) -> Merge {
+        let (mut best, mut reach) = (Merge { partner: 0, cost: u32::MAX }, Reach::ANY);
+        let mut search = copy.search(row, filled);
+        while let Some((partner, square)) = search.next(self.slots, |slot| reach.to(slot.weight)) {
+            let Some(slot) = self.slots.get(partner) else { break };
             if partner == own || slot.weight == 0 {
                 continue;
             }
             let (a, b) = (weight.min(WEIGHT_MAX), slot.weight.min(WEIGHT_MAX));
-            let square =
-                (squared_distance(row, copy.prototype(partner)) >> 16).min(u32::MAX.into());
-            let cost = (square as u32 / (a + b)).saturating_mul(a * b);
+            let cost = ((square >> 16).min(u32::MAX.into()) as u32 / (a + b)).saturating_mul(a * b);
             if cost < best.cost {
-                best = Merge { partner, cost };
+                (best, reach) = (Merge { partner, cost }, Reach::below(cost, a));
             }
         }
         best
+    }
+
+    fn span(&self, index: usize) -> Range<usize> {
+        let start = index.wrapping_mul(self.dims);
+        start..start.wrapping_add(self.dims)
     }
 
     fn add_weight(&mut self, index: usize, weight: u32) {
@@ -158,54 +187,30 @@ impl<'a> Prototypes<'a> {
     }
 }
 
-impl<'a> Standardized<'a> {
-    /// Takes room for so many `prototypes` of `dims` values. `row` is scratch for `dims` more.
-    pub fn carve(prototypes: u32, dims: usize, row: &'a mut [i32], from: &mut Carver<'a>) -> Self {
-        Self { row, prototypes: from.take((prototypes as usize).saturating_mul(dims)) }
-    }
-
-    /// Standardizes the row to compare.
-    pub fn set_row(&mut self, scales: &[Scale], values: &[i32]) {
-        standardize(scales, values, self.row);
-    }
-
-    /// The row to compare, in Q16.16.
-    pub fn row(&self) -> &[i32] {
-        self.row
-    }
-
-    /// Prototype `index`, in Q16.16.
-    #[inline]
-    pub fn prototype(&self, index: usize) -> &[i32] {
-        nth(self.prototypes, self.row.len(), index)
-    }
-
-    /// From the row to prototype `index`, with 32 fraction bits.
-    #[inline]
-    pub fn squared_distance(&self, index: usize) -> u64 {
-        squared_distance(self.row, self.prototype(index))
-    }
+/// How far off a partner of some weight can be and still cost less than the cheapest so far.
+/// With weights a and b, a cost c is a square of under c/a + c/b + a + b.
+#[derive(Clone, Copy)]
+struct Reach {
+    own: u32,
+    doubled_cost: u32,
 }
 
-#[inline(never)]
-fn standardize(scales: &[Scale], values: &[i32], standardized: &mut [i32]) {
-    for ((slot, scale), &value) in standardized.iter_mut().zip(scales).zip(values) {
-        *slot = scale.deviations(value).clamp(-STANDARD_MAX, STANDARD_MAX);
+impl Reach {
+    const ANY: Self = Self { own: u32::MAX, doubled_cost: 0 };
+    const SHIFT: u32 = 16 - REACH_BITS;
+
+    fn below(cost: u32, weight: u32) -> Self {
+        // Past this, squares that have saturated could cost less.
+        if cost >= 1 << 30 {
+            return Self::ANY;
+        }
+        let own = ((cost / weight.max(1)) >> Self::SHIFT) + 3;
+        Self { own, doubled_cost: (cost >> (Self::SHIFT - 1)) + 1 }
     }
-}
 
-#[inline]
-fn squared_distance(a: &[i32], b: &[i32]) -> u64 {
-    let squares = a.iter().zip(b).map(|(&a, &b)| i64::from(a.wrapping_sub(b)).pow(2));
-    squares.fold(0, |sum, square| sum.wrapping_add(square as u64))
-}
-
-#[inline]
-fn nth(rows: &[i32], dims: usize, index: usize) -> &[i32] {
-    rows.get(index.wrapping_mul(dims)..).and_then(|rest| rest.get(..dims)).unwrap_or_default()
-}
-
-fn nth_mut(rows: &mut [i32], dims: usize, index: usize) -> &mut [i32] {
-    let rest = rows.get_mut(index.wrapping_mul(dims)..);
-    rest.and_then(|rest| rest.get_mut(..dims)).unwrap_or_default()
+    #[inline(always)]
+    fn to(self, weight: u32) -> u32 {
+        let reciprocal = u64::from(RECIPROCALS[weight as usize % RECIPROCALS.len()]);
+        self.own + ((u64::from(self.doubled_cost) * reciprocal) >> 32) as u32
+    }
 }

@@ -4,7 +4,7 @@ use dropstone_base::limits::CROP_PX;
 use dropstone_base::{Batch, Carver, Layout, Row};
 use dropstone_math::div_i64_sat;
 
-use crate::blocks::{self, BLOCK_PX, BLOCKS};
+use crate::blocks::{BLOCK_PX, BLOCKS, band_block_sums};
 use crate::low_rank::LowRank;
 use crate::moments::Moments;
 use crate::pixels::CROPS_MAX;
@@ -180,7 +180,7 @@ impl<'a> Record<'a> {
             }
             Row::Crop(bands) => {
                 let block_px = (bands.len() * BLOCK_PX) as u32;
-                for ((amount, scale), sum) in parts.zip(blocks::of_bands(bands)) {
+                for ((amount, scale), sum) in parts.zip(band_block_sums(bands)) {
                     let counts = if self.count() == 0 { 0 } else { scale.counts(sum) };
                     *amount = div_i64_sat(i64::from(counts) << 16, block_px);
                 }
@@ -193,7 +193,7 @@ impl<'a> Record<'a> {
     pub fn is_far_outside(&self, row: Row) -> bool {
         match row {
             Row::Vector(values) => self.moments.is_far_outside(self.count(), values),
-            Row::Crop(bands) => self.moments.is_far_outside(self.count(), &blocks::of_bands(bands)),
+            Row::Crop(bands) => self.moments.is_far_outside(self.count(), &band_block_sums(bands)),
         }
     }
 }

@@ -5,13 +5,15 @@
 //! new components. Each update also measures the cosines of a different few old components, instead
 //! of taking them as orthonormal, so what rounding did to them is put right and never builds up.
 
+use core::ops::Range;
+
 use dropstone_base::limits::CROP_PX;
 use dropstone_base::{Carver, Crop, Progress};
 use dropstone_math::{Eigen, div_i64_sat, div_u64, mul_unit, round_shift, sqrt_u64};
 
 use crate::low_rank::{LowRank, move_mean};
-use crate::moments::triangle;
-use crate::panel::{self, FineCrop, LANES, Panel, Square};
+use crate::panel::{self, FineCrop, LANES, Panel, Square, TILE_PX, Tile};
+use crate::products::triangle;
 
 /// The most crops in a group. Their squared distances from the centre add up inside a `u64`.
 pub(crate) const GROUP_CROPS: usize = 16;
@@ -20,8 +22,10 @@ pub(crate) const GROUP_CROPS: usize = 16;
 /// rounding in the cosines.
 const VARIANCE_MIN: i32 = 1 << 13;
 
-/// The pixels that are mixed in one unit.
-const TILE_PX: usize = 128;
+const TILES: usize = CROP_PX / TILE_PX;
+
+/// The pairs of tiles that are multiplied or mixed in one unit.
+const PAIRS_PER_UNIT: usize = 92;
 
 /// Where an update has come to.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,9 +37,9 @@ pub(crate) enum Step {
     },
     Lengths,
     Cosines {
-        later: usize,
-        earlier: usize,
+        tile: usize,
     },
+    Products,
     Solve,
     Weights,
     Mix {
@@ -52,6 +56,8 @@ pub(crate) struct Update<'a> {
     squares: &'a mut [u64; GROUP_CROPS],
     /// The length of each row: the root of an entry of `gram`, with 15 fraction bits.
     lengths: &'a mut [i32],
+    /// Between each panel and those up to itself.
+    cosines: &'a mut [Square],
     gram: Eigen<'a>,
     /// For each new panel, the weights of each old and fresh one.
     weights: &'a mut [Square],
@@ -59,7 +65,7 @@ pub(crate) struct Update<'a> {
     lifts: &'a mut [[u32; LANES]],
     /// What each new component's sum loses to rounding.
     roundings: &'a mut [[i32; LANES]],
-    tiles: &'a mut [[[i32; LANES]; TILE_PX]],
+    tiles: &'a mut [Tile],
 }
 
 impl<'a> Update<'a> {
@@ -71,6 +77,7 @@ impl<'a> Update<'a> {
         Some(Self {
             fresh: from.take(GROUP_CROPS / LANES),
             lengths: from.take(all.saturating_mul(LANES)),
+            cosines: from.take(triangle(all)),
             weights: from.take(kept.saturating_mul(all)),
             lifts: from.take(kept),
             roundings: from.take(kept),
@@ -106,17 +113,17 @@ impl<'a> Update<'a> {
             }
             Step::Lengths => {
                 self.set_lengths(model);
-                Step::Cosines { later: 0, earlier: 0 }
+                self.cosines.fill(panel::NO_COSINES);
+                Step::Cosines { tile: 0 }
             }
-            Step::Cosines { later, earlier } => {
-                self.set_products(model, later, earlier);
-                if earlier < later {
-                    Step::Cosines { later, earlier: earlier + 1 }
-                } else if later + 1 < kept + fresh {
-                    Step::Cosines { later: later + 1, earlier: 0 }
-                } else {
-                    Step::Solve
-                }
+            Step::Cosines { tile } => {
+                let tiles = unit_of_tiles(tile, triangle(kept + fresh) - triangle(kept) + 1);
+                tiles.clone().for_each(|tile| self.add_cosines(model, tile));
+                if tiles.end < TILES { Step::Cosines { tile: tiles.end } } else { Step::Products }
+            }
+            Step::Products => {
+                self.set_products(model);
+                Step::Solve
             }
             Step::Solve if self.gram.advance(kept * LANES).is_done() => Step::Weights,
             Step::Solve => Step::Solve,
@@ -129,12 +136,9 @@ impl<'a> Update<'a> {
                 Step::Mix { tile: 0 }
             }
             Step::Mix { tile } => {
-                self.mix(model.panels, tile);
-                if tile + 1 < CROP_PX / TILE_PX {
-                    Step::Mix { tile: tile + 1 }
-                } else {
-                    Step::Centre
-                }
+                let tiles = unit_of_tiles(tile, kept * (kept + fresh + 1));
+                tiles.clone().for_each(|tile| self.mix(model.panels, tile));
+                if tiles.end < TILES { Step::Mix { tile: tiles.end } } else { Step::Centre }
             }
         };
         Progress::done_if(matches!(step, Step::Centre))
@@ -168,29 +172,36 @@ impl<'a> Update<'a> {
         }
     }
 
-    /// Fills in the Gram matrix between two panels.
-    fn set_products(&mut self, model: &LowRank, later: usize, earlier: usize) -> Option<()> {
+    /// Adds one tile to the cosines that are measured.
+    #[inline(never)]
+    fn add_cosines(&mut self, model: &LowRank, tile: usize) {
+        let tile_of = |index| {
+            let panel = model.panels.iter().chain(&*self.fresh).nth(index)?;
+            panel.as_chunks::<TILE_PX>().0.get(tile)
+        };
+        for_measured_pairs(self.lengths, model, |later, earlier| {
+            let cosines = self.cosines.get_mut(triangle(later) + earlier)?;
+            panel::add_cosines(cosines, tile_of(later)?, tile_of(earlier)?);
+            Some(())
+        });
+    }
+
+    /// Fills in the Gram matrix from the cosines.
+    fn set_products(&mut self, model: &LowRank) {
         let lengths = self.lengths.as_chunks::<LANES>().0;
-        let (down, across) = (lengths.get(later)?, lengths.get(earlier)?);
-        let (kept, pair) = (model.panels.len(), triangle(later) + earlier);
-        let is_due =
-            later >= kept || Some(pair) == (*model.updates as usize).checked_rem(triangle(kept));
-        if !is_due || *down == [0; LANES] || *across == [0; LANES] {
-            return None;
-        }
-        let panel = |index| model.panels.iter().chain(&*self.fresh).nth(index);
-        let cosines = panel::cosines(panel(later)?, panel(earlier)?);
-        for (row, (cosines, &one)) in cosines.iter().zip(down).enumerate() {
-            for (column, (&cosine, &other)) in cosines.iter().zip(across).enumerate() {
-                let along = round_shift(i64::from(one) * i64::from(cosine), 28) as i32;
-                self.gram.set(
-                    later * LANES + row,
-                    earlier * LANES + column,
-                    mul_unit(along, other),
-                );
+        for_measured_pairs(self.lengths, model, |later, earlier| {
+            let cosines = self.cosines.get(triangle(later) + earlier)?;
+            for (row, (cosines, &one)) in cosines.iter().zip(lengths.get(later)?).enumerate() {
+                for (column, (&cosine, &other)) in
+                    cosines.iter().zip(lengths.get(earlier)?).enumerate()
+                {
+                    let along = round_shift(i64::from(one) * i64::from(cosine), 28) as i32;
+                    let (row, column) = (later * LANES + row, earlier * LANES + column);
+                    self.gram.set(row, column, mul_unit(along, other));
+                }
             }
-        }
-        Some(())
+            Some(())
+        });
     }
 
     /// Works out how the rows mix into the component of `rank`, and returns its variance.
@@ -226,7 +237,7 @@ impl<'a> Update<'a> {
     /// Replaces one tile of every component.
     #[inline(never)]
     fn mix(&mut self, panels: &mut [Panel], tile: usize) {
-        let tile = tile % (CROP_PX / TILE_PX);
+        let tile = tile % TILES;
         let mut weights = self.weights.iter();
         for (sums, rounding) in self.tiles.iter_mut().zip(&*self.roundings) {
             sums.fill(*rounding);
@@ -239,6 +250,32 @@ impl<'a> Update<'a> {
         for ((panel, sums), &lifts) in panels.iter_mut().zip(&*self.tiles).zip(&*self.lifts) {
             for (lanes, sums) in panel.as_chunks_mut::<TILE_PX>().0[tile].iter_mut().zip(sums) {
                 *lanes = core::array::from_fn(|lane| sums[lane].wrapping_shl(lifts[lane]));
+            }
+        }
+    }
+}
+
+/// The tiles from `first` on that make a unit, if each is used in so many `pairs`.
+fn unit_of_tiles(first: usize, pairs: usize) -> Range<usize> {
+    first..TILES.min(first + (PAIRS_PER_UNIT / pairs.max(1)).max(1))
+}
+
+/// Visits the later and the earlier panel of each pair that has a fresh one, and of the one pair of
+/// old ones whose turn it is. Empty panels are passed over.
+#[inline(always)]
+fn for_measured_pairs(
+    lengths: &[i32],
+    model: &LowRank,
+    mut visit: impl FnMut(usize, usize) -> Option<()>,
+) {
+    let kept = model.panels.len();
+    let turn = (*model.updates as usize).checked_rem(triangle(kept));
+    let panels = lengths.as_chunks::<LANES>().0.iter().enumerate();
+    let used = panels.filter(|(_, lengths)| **lengths != [0; LANES]).map(|(index, _)| index);
+    for later in used.clone() {
+        for earlier in used.clone().take_while(|&earlier| earlier <= later) {
+            if later >= kept || Some(triangle(later) + earlier) == turn {
+                visit(later, earlier);
             }
         }
     }

@@ -96,6 +96,14 @@ pub enum Unsuited {
     },
 }
 
+impl Unsuited {
+    /// Refuses a setting that lies outside its range.
+    pub fn unless_within(given: u32, least: u32, most: u32) -> Result<(), Self> {
+        let limit = given.min(most).max(least);
+        if given == limit { Ok(()) } else { Err(Self::Setting { given, limit }) }
+    }
+}
+
 /// The blocks along each side of a crop's explanation.
 pub const EXPLAINED_SIDE: usize = 4;
 

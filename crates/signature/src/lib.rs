@@ -62,21 +62,16 @@ fn merit(term: &SignatureTerm, column: usize, value: i32) -> u32 {
     }
 }
 
-fn within(given: u32, min: u32, max: u32) -> Result<(), Unsuited> {
-    let limit = given.max(min).min(max);
-    if given == limit { Ok(()) } else { Err(Unsuited::Setting { given, limit }) }
-}
-
 impl Ranker for Signature {
     type Memory<'a> = ();
 
     fn needs(&self, layout: Layout) -> Result<Needs, Unsuited> {
         let values = SIGNATURE_VALUES as u32;
-        within(layout.values() as u32, values, values)?;
+        Unsuited::unless_within(layout.values() as u32, values, values)?;
         for term in &self.params.terms {
-            within(term.weight, 0, SIGNATURE_WEIGHT_MAX)?;
-            within(term.prefer, 0, SIGNATURE_PREFER_NEAR)?;
-            within(term.span, u32::from(term.weight != 0), u32::MAX)?;
+            Unsuited::unless_within(term.weight, 0, SIGNATURE_WEIGHT_MAX)?;
+            Unsuited::unless_within(term.prefer, 0, SIGNATURE_PREFER_NEAR)?;
+            Unsuited::unless_within(term.span, u32::from(term.weight != 0), u32::MAX)?;
         }
         Ok(Needs::default())
     }

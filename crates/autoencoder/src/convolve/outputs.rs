@@ -2,9 +2,9 @@
 
 use zerocopy::FromBytes;
 
-use super::sweep::{Place, Sweep};
+use super::sweep::{Place, STRIP_PX, Sweep};
+use crate::format::Channel;
 use crate::layer::Tensor;
-use crate::planes::COLUMNS_AT_ONCE;
 use crate::rescale::Rescale;
 
 /// Where a phase's outputs go. Distances count values.
@@ -47,86 +47,88 @@ impl<'a> Destination<'a> {
         sums: &[u32],
         planes: &mut [u8],
     ) -> Option<()> {
+        let start = self.first
+            + channel * self.to_next_channel
+            + place.strip * self.strip_px * self.spread
+            + 2 * place.step * self.to_next_row;
+        let channels = self.output.channels.get(channel..)?;
         if self.output.is_samples() {
-            let planes = <[u16]>::mut_from_bytes(planes).ok()?;
-            self.write_as(channel, place, biases, sums, planes, |value| value as u16)
+            let planes = <[u16]>::mut_from_bytes(planes).ok()?.get_mut(start..)?;
+            self.write_as(channels, biases, sums, planes, |value| value as u16)
         } else {
-            self.write_as(channel, place, biases, sums, planes, |value| value as u8)
+            self.write_as(channels, biases, sums, planes.get_mut(start..)?, |value| value as u8)
         }
     }
 
     #[inline(always)]
     fn write_as<T>(
         &self,
-        channel: usize,
-        Place { strip, step, .. }: Place,
+        channels: &[Channel],
         biases: &[i32],
         mut sums: &[u32],
         planes: &mut [T],
         narrow: impl Fn(u32) -> T + Copy,
     ) -> Option<()> {
-        let Self { output, strip_px, columns, spread, to_next_row, to_lower_half, .. } = *self;
-        let mut start = self.first
-            + channel * self.to_next_channel
-            + strip * strip_px * spread
-            + 2 * step * to_next_row;
-        for (channel, &bias) in output.channels.get(channel..)?.iter().zip(biases) {
-            let (rescale, sums) =
-                (Rescale::new(channel, bias, output.limit), sums.split_off(..self.sum_words)?);
-            for row in 0..2 {
-                let to = planes.get_mut(start + row * to_next_row..)?;
-                let (halves, sums) =
-                    (to.split_at_mut_checked(to_lower_half)?, sums.get((1 + row) * strip_px..)?);
-                if self.sum_words > 3 * strip_px {
-                    write_groups(&rescale, [columns, strip_px, spread], sums, halves, narrow)?;
-                } else if spread == 1 {
-                    write_group::<T, 1>(&rescale, sums.get(..columns)?, halves, narrow);
-                } else {
-                    write_group::<T, 2>(&rescale, sums.get(..columns)?, halves, narrow);
+        let is_plain = (self.columns, self.sum_words) == (STRIP_PX, 3 * STRIP_PX);
+        for (index, (channel, &bias)) in channels.iter().zip(biases).enumerate() {
+            let rescale = Rescale::new(channel, bias, self.output.limit);
+            let sums = sums.split_off(..self.sum_words)?;
+            let plane = planes.get_mut(index * self.to_next_channel..)?;
+            let halves = plane.split_at_mut_checked(self.to_lower_half)?;
+            match (is_plain, self.spread) {
+                (true, 1) => write_group::<T, 1>(&rescale, sums, halves, self.to_next_row, narrow),
+                (true, _) => write_group::<T, 2>(&rescale, sums, halves, self.to_next_row, narrow),
+                (false, _) => self.write_groups(&rescale, sums, halves, narrow),
+            }?;
+        }
+        Some(())
+    }
+
+    /// Writes two rows of each half, for any number of groups and columns.
+    #[inline(never)]
+    fn write_groups<T>(
+        &self,
+        rescale: &Rescale,
+        sums: &[u32],
+        (upper, lower): (&mut [T], &mut [T]),
+        narrow: impl Fn(u32) -> T,
+    ) -> Option<()> {
+        let Self { columns, strip_px, spread, to_next_row, .. } = *self;
+        for row in 0..2 {
+            for column in 0..columns {
+                let (mut high, mut low, mut at) = (0, 0, (1 + row) * strip_px + column);
+                while let Some(word) = sums.get(at) {
+                    (high, low, at) =
+                        (high + (word >> 16), low + (word & 0xffff), at + 3 * strip_px);
                 }
+                let to = row * to_next_row + column * spread;
+                *upper.get_mut(to)? = narrow(rescale.apply(high as i32));
+                *lower.get_mut(to)? = narrow(rescale.apply(low as i32));
             }
-            start += self.to_next_channel;
         }
         Some(())
     }
 }
 
-/// Writes a row of each half, for a layer of one group. Most layers are.
+/// The same for whole strips of one group, which most layers have.
 #[inline(always)]
 fn write_group<T, const SPREAD: usize>(
     rescale: &Rescale,
     sums: &[u32],
     (upper, lower): (&mut [T], &mut [T]),
-    narrow: impl Fn(u32) -> T,
-) {
-    let upper = upper.as_chunks_mut::<SPREAD>().0.as_chunks_mut::<COLUMNS_AT_ONCE>().0;
-    let lower = lower.as_chunks_mut::<SPREAD>().0.as_chunks_mut::<COLUMNS_AT_ONCE>().0;
-    for ((words, upper), lower) in
-        sums.as_chunks::<COLUMNS_AT_ONCE>().0.iter().zip(upper).zip(lower)
-    {
-        for ((word, upper), lower) in words.iter().zip(upper).zip(lower) {
-            upper[0] = narrow(rescale.apply((word >> 16) as i32));
-            lower[0] = narrow(rescale.apply((word & 0xffff) as i32));
-        }
-    }
-}
-
-/// The same for any number of groups. `sums` starts at the row's sums in the first.
-#[inline(never)]
-fn write_groups<T>(
-    rescale: &Rescale,
-    [columns, strip_px, spread]: [usize; 3],
-    sums: &[u32],
-    (upper, lower): (&mut [T], &mut [T]),
+    to_next_row: usize,
     narrow: impl Fn(u32) -> T,
 ) -> Option<()> {
-    for column in 0..columns {
-        let (mut high, mut low, mut at) = (0, 0, column);
-        while let Some(word) = sums.get(at) {
-            (high, low, at) = (high + (word >> 16), low + (word & 0xffff), at + 3 * strip_px);
+    const RUN_PX: usize = STRIP_PX / 2;
+    let runs = sums.get(STRIP_PX..3 * STRIP_PX)?.as_chunks::<RUN_PX>().0;
+    let starts = [0, RUN_PX * SPREAD, to_next_row, to_next_row + RUN_PX * SPREAD];
+    for (words, start) in runs.iter().zip(starts) {
+        let span = start..start + (RUN_PX - 1) * SPREAD + 1;
+        let (upper, lower) = (upper.get_mut(span.clone())?, lower.get_mut(span)?);
+        for (column, word) in words.iter().enumerate() {
+            *upper.get_mut(column * SPREAD)? = narrow(rescale.apply((word >> 16) as i32));
+            *lower.get_mut(column * SPREAD)? = narrow(rescale.apply((word & 0xffff) as i32));
         }
-        *upper.get_mut(column * spread)? = narrow(rescale.apply(high as i32));
-        *lower.get_mut(column * spread)? = narrow(rescale.apply(low as i32));
     }
     Some(())
 }

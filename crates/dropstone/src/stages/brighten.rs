@@ -5,7 +5,7 @@ use dropstone_base::{Frame, Pixels, Progress, Sample};
 use crate::error::Error;
 use crate::memory::part;
 
-const PIXELS_PER_UNIT: usize = 8 * 1024;
+const PIXELS_PER_UNIT: usize = 12 * 1024;
 
 /// The frame itself if it is grey, else the `brightness` that [`Brighten`] made of it.
 pub(super) fn grey<'f>(frame: &Frame<'f>, brightness: &'f [u8]) -> Result<Frame<'f>, Error> {
@@ -43,24 +43,23 @@ impl Brighten {
 }
 
 /// The mean grey over the bands, rounded up so that only missing data gives zero.
+#[inline(never)]
 fn mean<S: Sample, const N: usize>(
     samples: &[S],
     frame: &Frame,
     start: usize,
     out: &mut [[u8; N]],
 ) {
-    let bands = frame.bands().max(1);
-    let reciprocal = (1u32 << 16).div_ceil(bands);
+    const GAIN_BITS: u32 = 23;
+    let gain = (255 << GAIN_BITS) / (frame.bands().max(1) * ((1 << S::BITS) - 1));
     for (group, levels) in out.iter_mut().enumerate() {
-        let mut sums = [bands - 1; N];
-        let mut rest = samples.get(start + group * N..).unwrap_or_default();
-        for _ in 0..bands {
-            if let Some(run) = rest.first_chunk::<N>() {
-                sums.iter_mut().zip(run).for_each(|(sum, sample)| *sum += sample.grey());
-            }
-            rest = rest.get(frame.band_px()..).unwrap_or_default();
+        let (mut sums, mut at) = ([0; N], start + group * N);
+        for _ in 0..frame.bands() {
+            let Some(&run) = samples.get(at..).and_then(<[S]>::first_chunk::<N>) else { return };
+            sums.iter_mut().zip(S::counts(run)).for_each(|(sum, count)| *sum += count);
+            at += frame.band_px();
         }
-        *levels = sums.map(|sum| ((sum * reciprocal) >> 16) as u8);
+        *levels = sums.map(|sum| ((sum * gain + (1 << GAIN_BITS) - 1) >> GAIN_BITS) as u8);
     }
 }
 
@@ -70,11 +69,11 @@ mod tests {
 
     #[test]
     fn brightness_is_the_mean_rounded_up_for_any_bands() {
-        let band_px = 131 * 67;
+        let band_px = 131 * 97;
         for bands in 2..=8 {
             let level = |at: usize| if at % band_px < 3 { 255 } else { (at * at % 251) as u8 };
             let samples = Vec::from_iter((0..band_px * bands).map(level));
-            let frame = Frame::with_bands(131, 67, bands as u32, Pixels::Bits8(&samples)).unwrap();
+            let frame = Frame::with_bands(131, 97, bands as u32, Pixels::Bits8(&samples)).unwrap();
             let (mut cursor, mut found) = (Brighten::default(), vec![7; band_px]);
             while !cursor.advance(&frame, &mut found).is_done() {}
             let sum =

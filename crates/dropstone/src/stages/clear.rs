@@ -6,7 +6,7 @@ use dropstone_geometry::{View, assess};
 use super::Context;
 use crate::results::Target;
 
-const TARGETS_PER_UNIT: u32 = 4;
+const TARGETS_PER_UNIT: u32 = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clear {

@@ -60,11 +60,9 @@ impl Build {
                 }
             }
             Self::TakeIn { features: index, intake } => {
-                let Some(features) = Features::ALL.into_iter().skip(*index).find(|&f| plan.uses(f))
-                else {
-                    *self = Self::Calibrate { history: 0 };
-                    return Ok(Progress::done_if(source == Source::OwnRows));
-                };
+                let used_from =
+                    |index| Features::ALL.into_iter().skip(index).find(|&used| plan.uses(used));
+                let features = used_from(*index).ok_or(Cause::Damaged)?;
                 let (layout, rows) =
                     (plan.limits().layout(features), &mut *memory.rows[features as usize]);
                 let waiting_bytes = ledger.waiting.targets as usize * layout.row_bytes();
@@ -81,15 +79,15 @@ impl Build {
                     .is_done()
                 {
                     (*index, *intake) = (features as usize + 1, Intake::default());
+                    if used_from(*index).is_none() {
+                        *self = Self::Calibrate { history: 0 };
+                        return Ok(Progress::done_if(source == Source::OwnRows));
+                    }
                 }
             }
             Self::Calibrate { history: index } => {
                 let mut spare = Slot::of(plan, spare);
-                let Some(calibration) = spare.calibrations.get_mut(*index) else {
-                    spare.tally_mut().ok_or(Cause::Damaged)?.add(&ledger.waiting);
-                    context.switch_priors();
-                    return Ok(Progress::Done);
-                };
+                let calibration = spare.calibrations.get_mut(*index).ok_or(Cause::Damaged)?;
                 let rankers = plan.params.active_rankers().len();
                 let (keys, count, stride, lane) = if *index < rankers {
                     (&*memory.waiting_scores, ledger.waiting_scores as usize, rankers, *index)
@@ -106,6 +104,11 @@ impl Build {
                 rows.filter_map(|row| keys.get(row * stride + lane))
                     .for_each(|&key| history.push(key));
                 *index += 1;
+                if *index == plan.calibration_count() {
+                    spare.tally_mut().ok_or(Cause::Damaged)?.add(&ledger.waiting);
+                    context.switch_priors();
+                    return Ok(Progress::Done);
+                }
             }
         }
         Ok(Progress::Pending)

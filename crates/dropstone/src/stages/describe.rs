@@ -131,7 +131,7 @@ impl Describe {
             (self.item, self.sample_start) =
                 (self.item + 1, self.sample_start.saturating_add(samples));
         }
-        Ok(Progress::Pending)
+        Ok(Progress::done_if(self.item >= state.summary.row_count as usize))
     }
 
     fn copy_given(&mut self, given: &[i32], rows: &mut [i32]) -> Progress {

@@ -31,12 +31,8 @@ pub(super) fn finish(job: &mut Job, context: &mut Context) -> Result<Progress, E
     };
     (summary.history_scores, summary.history_frames) =
         (count(0), count(plan.params.active_rankers().len()));
-    let targets = part(
-        context.memory.targets,
-        0,
-        if context.state.is_frame { summary.row_count as usize } else { 0 },
-    );
-    *context.ledger.seals.of(Guarded::Results) = seal_of_results(summary, targets);
+    let targets = part(context.memory.targets, 0, context.state.target_count());
+    *context.ledger.seals.of(Guarded::Results) = seal_of_results(context.state.summary, targets);
     Ok(Progress::Done)
 }
 

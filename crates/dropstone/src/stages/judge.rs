@@ -17,7 +17,7 @@ use crate::results::Verdict;
 /// would hide rare ones for many sols.
 pub(super) const RARITY_PRIOR_MIN: u32 = 64;
 
-const ROWS_PER_UNIT: usize = 16;
+const ROWS_PER_UNIT: usize = 24;
 const SORT_MOVES_PER_UNIT: usize = 192;
 
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +64,7 @@ impl Judge {
         // A forest gives everything past the prior's edge one score, so distance is asked too; but
         // not of crops and tiles, whose alarms keep to the rate that was set.
         let asks_distance = prior.count() >= RARITY_PRIOR_MIN
-            && (context.state.is_frame || features == Features::Given);
+            && (context.state.target_count() > 0 || features == Features::Given);
         let order = Self::carve(batch.rows() as u32, &mut Carver::new(memory.scratch));
         let (rankers, first_key) =
             (plan.params.active_rankers().len(), context.ledger.waiting_scores as usize);

@@ -93,14 +93,10 @@ impl Lattice {
             let (Some(row), Some(taps)) = (row.get_mut(needed.clone()), columns.get(needed)) else {
                 continue;
             };
-            let lines = self
+            let [upper, lower] = self
                 .taps(self.first[1], y, height_px)
                 .map(|line| window::run(samples, width_px, (0, line.into()), width_px));
-            let count = |line: &[S], x: u16| line.get(usize::from(x)).map_or(0, |at| at.count());
-            for (cell, &[left, right]) in row.iter_mut().zip(taps) {
-                let [upper, lower] = lines.map(|line| count(line, left) + count(line, right));
-                *cell = (log2_q8(16 * (upper + lower) + veil) - zero_q8).min(TONE_MAX) as i16;
-            }
+            read_row([upper, lower], taps, veil, zero_q8, row);
         }
     }
 
@@ -138,6 +134,23 @@ impl Lattice {
         }
         tones.percentiles([50])[0] + TONE_MAX
     }
+}
+
+#[inline(never)]
+fn read_row<S: Sample>(
+    [upper, lower]: [&[S]; 2],
+    taps: &[[u16; 2]],
+    veil: u32,
+    zero_q8: i32,
+    cells: &mut [i16],
+) -> Option<()> {
+    let lower = lower.get(..upper.len())?;
+    for (cell, taps) in cells.iter_mut().zip(taps) {
+        let [left, right] = taps.map(usize::from);
+        let counts = S::counts([*upper.get(left)?, *upper.get(right)?, lower[left], lower[right]]);
+        *cell = (log2_q8(16 * counts.iter().sum::<u32>() + veil) - zero_q8).min(TONE_MAX) as i16;
+    }
+    Some(())
 }
 
 fn inside(at_px: i32, frame_px: u32) -> u32 {

@@ -1,22 +1,22 @@
 //! The engine's life cycle.
 
-use dropstone_base::{ARENA_ALIGN, Batch, Carver, Layout, Progress, copy};
-use dropstone_ranker::explained_values;
+mod reading;
+
+use dropstone_base::{ARENA_ALIGN, Carver, Progress, copy};
 use dropstone_segment::{BUILT_IN_MODEL, Model};
-use dropstone_wire::{Checksum, Envelope, Format};
+use dropstone_wire::{Envelope, Format};
 use zerocopy::IntoBytes;
 
 use crate::error::{Cause, Error};
-use crate::guard::{Guarded, Seal, seal_of_results};
-use crate::job::{Job, Purpose, StripPlace};
+use crate::guard::{Guarded, Seal};
+use crate::job::{Job, Purpose};
+use crate::job_state::JobState;
 use crate::ledger::Ledger;
 use crate::memory::{Memory, part};
-use crate::pairing::RankerKind;
 use crate::params::Params;
 use crate::plan::{PARAMS_BYTES, Plan, SUMMARY_BYTES, Sizes};
-use crate::results::{Ranking, Results, Summary};
 use crate::stages::{Context, Stage, Work};
-use crate::{downlink, rankers, stages};
+use crate::{rankers, stages};
 
 /// What one call of [`Engine::step`] did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,24 +26,6 @@ pub struct Step {
     pub stage: Stage,
     /// Whether the job is finished and its results can be read.
     pub done: bool,
-}
-
-/// The current or last job, apart from the cursor of its stage.
-#[derive(Debug)]
-pub(crate) struct JobState<'a> {
-    /// Where its rows start, after those that were waiting when it began.
-    pub first_row: u32,
-    /// Where a frame or strip lies.
-    pub place: Option<StripPlace>,
-    /// Whether it has targets with outlines.
-    pub is_frame: bool,
-    pub is_ranked: bool,
-    pub is_finished: bool,
-    /// Of the prior that it has saved, or the model that it has checked.
-    pub checksum: Checksum,
-    /// The slot that it saves to or loads from.
-    pub slot: u32,
-    pub summary: &'a mut Summary,
 }
 
 /// Finds, ranks and picks targets, and keeps the prior, all inside one lent arena.
@@ -78,25 +60,13 @@ impl<'a> Engine<'a> {
             arena.split_at_mut_checked(PARAMS_BYTES + SUMMARY_BYTES).ok_or(Cause::ArenaShort)?;
         let mut start = Carver::new(start);
         let (params, summary) = start.take_one().zip(start.take_one()).ok_or(Cause::ArenaShort)?;
-        let (first_row, place, is_frame, is_ranked, is_finished, checksum, slot) =
-            Default::default();
-        let job = JobState {
-            first_row,
-            place,
-            is_frame,
-            is_ranked,
-            is_finished,
-            checksum,
-            slot,
-            summary,
-        };
         let mut engine = Self {
             params,
             arena,
             sizes: plan.sizes,
             ledger: Ledger::default(),
             running: None,
-            job,
+            job: JobState::new(summary),
         };
         engine.adopt(&plan)?;
         // The seal of zeros is zero, as the ledger has it.
@@ -120,11 +90,8 @@ impl<'a> Engine<'a> {
         if is_ranked && plan.params.has_autoencoder() && self.ledger.autoencoder_bytes == 0 {
             return Err(Cause::NoAutoencoder.into());
         }
-        let (row_count, state) = (job.rows(&plan) as u32, &mut self.job);
-        *state.summary = Summary { row_count, ..Summary::default() };
-        (state.first_row, state.place) = (self.ledger.waiting.targets, job.place());
-        (state.is_frame, state.is_ranked) = (matches!(job, Job::Frame { .. }), is_ranked);
-        (state.is_finished, state.checksum, state.slot) = Default::default();
+        let row_count = job.rows(&plan) as u32;
+        self.job.begin(job, row_count, self.ledger.waiting.targets);
         self.running = Some((Work::first(), self.ledger));
         Ok(())
     }
@@ -215,56 +182,6 @@ impl<'a> Engine<'a> {
         self.adopt_rock_model(Envelope::open(Format::ROCK_MODEL, bytes)?.contents)
     }
 
-    /// The results of the finished job, until the next one begins.
-    pub fn results(&mut self) -> Result<Results<'_>, Error> {
-        self.require_finished()?;
-        let Memory { targets, outlines, tiles, .. } = carve(self.params, self.sizes, self.arena)?;
-        let JobState { summary, is_frame, place, .. } = &self.job;
-        let rows_if = |has_them| if has_them { summary.row_count as usize } else { 0 };
-        let (targets, rest) = targets.split_at_checked(rows_if(*is_frame)).unwrap_or_default();
-        self.ledger.seals.check(Guarded::Results, seal_of_results(summary, targets))?;
-        let left_out = &rest[rest.len().saturating_sub(summary.left_out_count as usize)..];
-        let ends =
-            targets.iter().chain(left_out).map(|t| t.point_start.saturating_add(t.point_count));
-        let points = part(outlines.points, 0, ends.max().unwrap_or(0) as usize);
-        let tiles = part(tiles, 0, rows_if(place.is_some() && !is_frame));
-        Ok(Results { summary, targets, left_out, points, tiles })
-    }
-
-    /// What ranker `index` made of the finished job's rows.
-    pub fn ranking(&mut self, index: usize) -> Result<Ranking<'_>, Error> {
-        self.results()?;
-        let (params, memory) = (&*self.params, carve(self.params, self.sizes, self.arena)?);
-        Cause::NoSuchRanker
-            .unless_at_most(index, params.active_rankers().len().saturating_sub(1))?;
-        let features = rankers::features_of(params, index)?;
-        let layout = params.limits.layout(features);
-        let Memory { rows, verdicts, explanations, error_maps, .. } = memory;
-        let ranked = if self.job.is_ranked { self.job.summary.row_count as usize } else { 0 };
-        let has_maps = params.rankers.get(index).is_some_and(|set| set.is(RankerKind::Autoencoder));
-        let mapped = if has_maps { ranked } else { 0 };
-        let storage = rows.into_iter().nth(features as usize).unwrap_or_default();
-        Ok(Ranking {
-            verdicts: part(verdicts.into_list(index), 0, ranked),
-            explanations: part(explanations.into_list(index), 0, ranked * explained_values(layout)),
-            rows: self.job.batch(layout, storage),
-            error_maps: part(error_maps, 0, mapped * layout.row_bytes()),
-        })
-    }
-
-    /// Adds the finished frame or strip to its sol's packet for downlink, which starts as zeros,
-    /// and returns the bytes of the packet that are in use.
-    pub fn pack_results(&mut self, packet: &mut [u8]) -> Result<usize, Error> {
-        self.results()?;
-        let place = self.job.place.filter(|_| self.job.is_ranked).ok_or(Cause::NoResults)?;
-        let Memory { targets, tiles, verdicts, .. } = carve(self.params, self.sizes, self.arena)?;
-        let JobState { summary, is_frame, .. } = &self.job;
-        let (targets, tiles) = if *is_frame { (&*targets, &[][..]) } else { (&[][..], &*tiles) };
-        let results = Results { summary, targets, left_out: &[], points: &[], tiles };
-        let verdicts = part(verdicts.into_list(0), 0, summary.row_count as usize);
-        downlink::add(packet, place, &results, verdicts)
-    }
-
     /// Writes checked parameters to the arena, if it has room for their plan.
     fn adopt(&mut self, plan: &Plan) -> Result<(), Error> {
         let given_bytes = PARAMS_BYTES + SUMMARY_BYTES + self.arena.len();
@@ -284,22 +201,6 @@ impl<'a> Engine<'a> {
 
     fn idle_plan(&self) -> Result<Plan<'_>, Error> {
         if self.running.is_some() { Err(Cause::Busy.into()) } else { self.plan() }
-    }
-
-    fn require_finished(&self) -> Result<(), Error> {
-        if self.job.is_finished { self.plan().map(drop) } else { Err(Cause::NoResults.into()) }
-    }
-}
-
-impl JobState<'_> {
-    /// The job's own rows within one representation's storage.
-    pub fn rows_in<'s>(&self, layout: Layout, storage: &'s mut [u8]) -> &'s mut [u8] {
-        let (first, count) = (self.first_row as usize, self.summary.row_count as usize);
-        part(storage, first * layout.row_bytes(), count * layout.row_bytes())
-    }
-
-    pub fn batch<'s>(&self, layout: Layout, storage: &'s mut [u8]) -> Batch<'s> {
-        Batch::from_bytes(layout, self.rows_in(layout, storage))
     }
 }
 
