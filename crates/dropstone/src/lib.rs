@@ -27,6 +27,7 @@
 #![cfg_attr(not(test), no_std)]
 #![forbid(unsafe_code)]
 
+mod admission;
 mod calibration;
 pub mod downlink;
 mod engine;
@@ -42,6 +43,7 @@ mod params;
 mod plan;
 mod prior;
 mod rankers;
+mod refusals;
 mod results;
 mod saved;
 mod stages;

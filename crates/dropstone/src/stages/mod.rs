@@ -11,6 +11,7 @@ mod keep;
 mod outline;
 mod rank;
 mod scan;
+mod stage;
 mod store;
 mod sweep;
 mod tiles;
@@ -24,6 +25,7 @@ use self::commit::{Build, Source};
 pub(crate) use self::describe::Workbench;
 pub(crate) use self::judge::Judge;
 use self::rank::Rank;
+pub use self::stage::Stage;
 use self::store::Save;
 use self::sweep::{Pass, Sweep};
 pub use self::tiles::{TILE_SIDE_PX, tile_starts};
@@ -34,48 +36,6 @@ use crate::ledger::Ledger;
 use crate::memory::Memory;
 use crate::plan::Plan;
 use crate::prior::Tally;
-
-/// The part of a job that a step worked on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(u32)]
-pub enum Stage {
-    /// Mapping the rover and the sky, and clearing each target.
-    Clearance = 0,
-    /// Finding outlines, taking the given ones, or cutting tiles.
-    Segment = 1,
-    /// Turning targets into rows.
-    Features = 2,
-    /// Fitting a ranker, after the prior has changed.
-    Fit = 3,
-    /// Scoring.
-    Rank = 4,
-    /// Explaining scores, ordering them and telling how rare they are.
-    Judge = 5,
-    /// Picking, and keeping the rows for the commit.
-    Pick = 6,
-    /// Adding the waiting rows to the prior.
-    Commit = 7,
-    /// Saving or loading the prior, or loading a model.
-    Store = 8,
-    /// Checking memory for upsets, and sealing what has changed.
-    Guard = 9,
-}
-
-impl Stage {
-    /// The stages' names, in the order of their numbers.
-    pub const NAMES: [&str; 10] = [
-        "clearance",
-        "segment",
-        "features",
-        "fit",
-        "rank",
-        "judge",
-        "pick",
-        "commit",
-        "store",
-        "guard",
-    ];
-}
 
 /// Everything that a stage may read or change.
 pub(crate) struct Context<'s, 'a, 'm> {
