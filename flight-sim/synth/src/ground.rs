@@ -1,6 +1,7 @@
 //! The soil: low drifts, patches of wind ripples, and clods between them.
 
-use crate::chance::{Chance, Noise, ramp, sawtooth};
+use crate::chance::Chance;
+use crate::noise::{Noise, ramp, sawtooth};
 use glam::{FloatExt, Vec2};
 
 pub struct Ground {

@@ -1,9 +1,9 @@
 //! Casts a ray through each pixel, and another from what it meets to the Sun.
 
 use crate::camera::Pinhole;
-use crate::chance::Noise;
 use crate::colour::Filter;
 use crate::ground::{Ground, Soil};
+use crate::noise::Noise;
 use crate::stone::Stone;
 use glam::Vec3;
 

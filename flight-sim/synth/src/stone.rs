@@ -1,7 +1,8 @@
 //! One stone: a block cut by random planes, then eroded by noise.
 
 use crate::Novelty;
-use crate::chance::{Chance, Noise, ramp, sawtooth};
+use crate::chance::Chance;
+use crate::noise::{Noise, ramp, sawtooth};
 use glam::{FloatExt, Vec2, Vec3};
 
 const SIDES: usize = 7;
