@@ -119,11 +119,20 @@ fn document(case: &Case, counts: &[(&str, Count)], run: &Run<()>) -> Value {
 }
 
 fn listing(name: &str, Profile(functions): &Profile) -> String {
-    let all: u64 = functions.iter().map(|line| line.instructions).sum();
-    let line = |ProfileLine { function, instructions: count, .. }: &ProfileLine| {
-        format!("{:>8} {:5.1}%  {function}\n", amount(*count), 100.0 * *count as f64 / all as f64)
+    let mut table = Sheet::new(name, &["Instructions", "Slow end's cycles", "Cache misses", name]);
+    let with_share = |line: &ProfileLine, figure: fn(&ProfileLine) -> u64| {
+        let all: u64 = functions.iter().map(figure).sum();
+        format!("{:>6} {:5.1}%", amount(figure(line)), 100.0 * figure(line) as f64 / all as f64)
     };
-    format!("\n{name}\n{}", String::from_iter(functions.iter().take(PROFILE_LINES).map(line)))
+    table.rows.extend(functions.iter().take(PROFILE_LINES).map(|line| {
+        vec![
+            with_share(line, |it| it.instructions),
+            with_share(line, |it| it.slow_cycles),
+            with_share(line, |it| it.cache_misses),
+            line.function.clone(),
+        ]
+    }));
+    format!("\n{table}")
 }
 
 #[cfg(test)]
