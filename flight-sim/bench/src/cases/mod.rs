@@ -119,20 +119,18 @@ fn document(case: &Case, counts: &[(&str, Count)], run: &Run<()>) -> Value {
 }
 
 fn listing(name: &str, Profile(functions): &Profile) -> String {
-    let mut table = Sheet::new(name, &["Instructions", "Slow end's cycles", "Cache misses", name]);
-    let with_share = |line: &ProfileLine, figure: fn(&ProfileLine) -> u64| {
-        let all: u64 = functions.iter().map(figure).sum();
-        format!("{:>6} {:5.1}%", amount(figure(line)), 100.0 * figure(line) as f64 / all as f64)
+    let figures: [fn(&ProfileLine) -> u64; 3] =
+        [|it| it.instructions, |it| it.slow_cycles, |it| it.cache_misses];
+    let line = |line: &ProfileLine| {
+        let cells = figures.map(|figure| {
+            let all: u64 = functions.iter().map(figure).sum();
+            format!("{:>8} {:5.1}%", amount(figure(line)), 100.0 * figure(line) as f64 / all as f64)
+        });
+        format!("{}  {}\n", cells.concat(), line.function)
     };
-    table.rows.extend(functions.iter().take(PROFILE_LINES).map(|line| {
-        vec![
-            with_share(line, |it| it.instructions),
-            with_share(line, |it| it.slow_cycles),
-            with_share(line, |it| it.cache_misses),
-            line.function.clone(),
-        ]
-    }));
-    format!("\n{table}")
+    let header = ["instructions", "slow cycles", "cache misses"].map(|it| format!("{it:>15}"));
+    let lines = String::from_iter(functions.iter().take(PROFILE_LINES).map(line));
+    format!("\n{}  {name}\n{lines}", header.concat())
 }
 
 #[cfg(test)]
