@@ -1,15 +1,21 @@
 //! Powers of two.
 
-use crate::series::{self, mul, reciprocals};
+use crate::series::{ONE, alternating};
 use crate::{I2F30, I8F24};
 
-const EXPONENTIAL: [i32; 10] = reciprocals([1, 1, 2, 6, 24, 120, 720, 5040, 40_320, 362_880]);
+/// 2^-x, for x from 0 to 1.
+const HALVING: [u32; 7] =
+    [ONE, 1_488_522_040, 515_878_639, 119_168_799, 20_577_644, 2_743_349, 236_084];
 
-/// Two to the power, within 3e-8. It saturates from a power of 1 on.
+/// Two to the power, within 1e-8, and exact for a whole one. It saturates from a power of 1 on.
 pub fn exp2(power: I8F24) -> I2F30 {
-    let Ok(halvings) = u32::try_from(-(power.to_bits() >> 24)) else { return I2F30::MAX };
-    let natural = mul((power.to_bits() & 0xff_ffff) << 6, I2F30::LN_2.to_bits());
-    I2F30::from_bits(series::sum(natural, &EXPONENTIAL) >> halvings.min(31))
+    if power >= I8F24::ONE {
+        return I2F30::MAX;
+    }
+    // The terms' one is the result's two.
+    let below_two = I8F24::ONE.to_bits().wrapping_sub(power.to_bits()) as u32;
+    let halved = alternating(below_two << 8, &HALVING).unbounded_shr(below_two >> 24);
+    I2F30::from_bits(halved as i32)
 }
 
 #[cfg(test)]
@@ -17,11 +23,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn whole_powers_are_exact() {
+        let powers = [0, -1, -30, -31, -128].map(|power| exp2(I8F24::from_num(power)).to_bits());
+        assert_eq!(powers, [1 << 30, 1 << 29, 1, 0, 0]);
+    }
+
+    #[test]
     fn powers_match_libm() {
         let ends = [0, -1, (1 << 24) - 1, 1 << 24, i32::MAX];
         for power in (i32::MIN..1 << 25).step_by(4099).chain(ends).map(I8F24::from_bits) {
             let error = exp2(power).to_num::<f64>() - libm::exp2(power.to_num()).min(2.0);
-            assert!(error.abs() < 3e-8, "2^{power} is off by {error}");
+            assert!(error.abs() < 1e-8, "2^{power} is off by {error}");
         }
     }
 }

@@ -1,16 +1,17 @@
 //! Logarithms.
 
-/// The logarithm to base two, with 16 fraction bits and low by under two counts. That of zero is 0.
+use crate::series::{alternating, part_of};
+
+/// log2(1 + x) / x, for x from 0 to 1.
+const LOGARITHM: [u32; 6] =
+    [3_097_859_265, 1_542_498_268, 984_126_927, 600_298_767, 265_105_177, 56_815_122];
+
+/// The logarithm to base two, with 16 fraction bits and within 1e-5. That of zero is 0.
 pub fn log2_q16(value: u64) -> i32 {
     let zeros = (value | 1).leading_zeros();
-    let (mut log, mut mantissa) = (63 - zeros, ((value << zeros) >> 32) as u32);
-    // Squaring doubles the logarithm, which moves its next bit in front of the point.
-    for _ in 0..16 {
-        let square = ((u64::from(mantissa) * u64::from(mantissa)) >> 32) as u32;
-        let bit = square >> 31;
-        (log, mantissa) = (log << 1 | bit, square << (1 - bit));
-    }
-    log as i32
+    let mantissa = ((value << zeros) >> 31) as u32;
+    let fraction_q31 = part_of(mantissa, alternating(mantissa, &LOGARITHM));
+    (((63 - zeros) << 16) + (((fraction_q31 >> 14) + 1) >> 1)) as i32
 }
 
 #[cfg(test)]
@@ -29,8 +30,8 @@ mod tests {
         #[test]
         fn logarithms_match_libm(value: u64, shift in 0..64u32) {
             let value = (value >> shift).max(1);
-            let shortfall = libm::log2(value as f64) * 65536.0 - f64::from(log2_q16(value));
-            prop_assert!((0.0..2.0).contains(&shortfall));
+            let error = f64::from(log2_q16(value)) / 65536.0 - libm::log2(value as f64);
+            prop_assert!(error.abs() < 1e-5);
         }
     }
 }

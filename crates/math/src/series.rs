@@ -1,26 +1,18 @@
-//! Power series with 30 fraction bits.
+//! Polynomials in a fraction, at one multiply a term. Their tables of terms are minimax fits, and so
+//! differ a little from the power series that they stand for.
 
-/// One, with 30 fraction bits.
-const ONE: i32 = 1 << 30;
+/// One, with the 31 fraction bits that the terms have.
+pub const ONE: u32 = 1 << 31;
 
-/// The product, rounded down. It must lie within -2..2.
+/// `value` times a `fraction` of 32 bits, rounded down.
 #[inline(always)]
-pub fn mul(a: i32, b: i32) -> i32 {
-    ((i64::from(a) * i64::from(b)) >> 30) as i32
+pub fn part_of(value: u32, fraction: u32) -> u32 {
+    ((u64::from(value) * u64::from(fraction)) >> 32) as u32
 }
 
-/// The sum of `x^k * reciprocals[k]`. Every partial sum must lie within -2..2.
+/// The sum of `terms[k] * (-fraction)^k`. The terms must fall, which keeps each partial sum positive.
 #[inline(always)]
-pub fn sum<const N: usize>(x: i32, reciprocals: &[i32; N]) -> i32 {
-    reciprocals.iter().rev().fold(0, |sum, &term| mul(sum, x) + term)
-}
-
-/// One over each denominator, for [`sum`]. Only for constants, where a zero fails the build.
-pub const fn reciprocals<const N: usize>(mut denominators: [i32; N]) -> [i32; N] {
-    let mut index = 0;
-    while index < N {
-        denominators[index] = (ONE + denominators[index].abs() / 2) / denominators[index];
-        index += 1;
-    }
-    denominators
+pub fn alternating<const N: usize>(fraction: u32, terms: &[u32; N]) -> u32 {
+    // The partial sum is the second operand, for which the 750 takes fewer cycles when it is small.
+    terms.iter().rev().fold(0, |sum, term| term.wrapping_sub(part_of(fraction, sum)))
 }
