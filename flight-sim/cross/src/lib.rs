@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+mod need;
 mod process;
 mod system;
 mod toolchain;
@@ -11,6 +12,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use need::{Need, packages};
 pub use process::{Result, install, output, run, succeeds};
 pub use system::System;
 use toolchain::Toolchain;
