@@ -95,8 +95,8 @@ fn run(options: &Options) -> Result<Vec<String>> {
         ground::SHEETS.iter().try_for_each(|sheet| results.add(sheet(&ground)?))?;
     }
     if options.peers {
-        let inputs = Vec::from_iter([&seeded].into_iter().chain(&real_inputs));
-        race::run(&inputs, &filter)?.into_iter().try_for_each(|sheet| results.add(sheet))?;
+        race::run(target, synthetic, &seeded, real_inputs.as_ref(), &filter)
+            .try_for_each(|sheet| results.add(sheet))?;
     }
 
     ensure!(!results.sheets.is_empty(), "no case's name holds {}", options.words.join(" or "));

@@ -49,11 +49,13 @@ impl Shape {
         self.channels_in * self.kernel * self.kernel
     }
 
-    pub(crate) fn stride(&self) -> usize {
+    /// 2 if only the even rows and columns of the output are kept, else 1.
+    pub fn stride(&self) -> usize {
         if self.sampling == Sampling::Halve { 2 } else { 1 }
     }
 
-    pub(crate) fn spread(&self) -> usize {
+    /// 2 if the input is first spread over the even rows and columns, else 1.
+    pub fn spread(&self) -> usize {
         if self.sampling == Sampling::Double { 2 } else { 1 }
     }
 
@@ -104,27 +106,30 @@ impl Shape {
     }
 }
 
+/// A correlation padded by half its kernel, with batch normalization folded in.
 #[derive(Clone, Debug)]
-pub(crate) struct Convolution {
+pub struct Convolution {
+    /// Its sizes.
     pub shape: Shape,
     /// In the order channel out, channel in, row, column.
     pub weights: Vec<f32>,
+    /// One for each channel out.
     pub biases: Vec<f32>,
     /// What a negative output is multiplied by.
     pub slope: f32,
 }
 
 impl Convolution {
-    pub fn filters(&self) -> impl Iterator<Item = &[f32]> {
+    pub(crate) fn filters(&self) -> impl Iterator<Item = &[f32]> {
         self.weights.chunks(self.shape.filter_len())
     }
 
-    pub fn apply(&self, input: &[f32]) -> Vec<f32> {
+    pub(crate) fn apply(&self, input: &[f32]) -> Vec<f32> {
         self.apply_showing(input, |_, _| ())
     }
 
     /// Also shows the patches of each phase to `observe`.
-    pub fn apply_showing(
+    pub(crate) fn apply_showing(
         &self,
         input: &[f32],
         mut observe: impl FnMut(usize, &DMatrix<f32>),

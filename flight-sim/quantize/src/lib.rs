@@ -18,6 +18,7 @@ use dropstone_autoencoder::{Measure, Model};
 use flight_sim_network::Recipe;
 use serde::Serialize;
 
+pub use convolution::{Convolution, Shape};
 pub use error::QuantizeError;
 pub use original::{Original, Scores};
 pub use stored::flight_measure;

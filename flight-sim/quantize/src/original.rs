@@ -58,6 +58,11 @@ impl Original {
         Ok(original)
     }
 
+    /// From the tile to its reconstruction.
+    pub fn layers(&self) -> &[Convolution] {
+        &self.layers
+    }
+
     /// At most `count` of `tiles`, evenly spaced.
     pub(crate) fn some_of<'t>(
         &self,

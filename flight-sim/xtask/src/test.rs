@@ -81,6 +81,7 @@ fn passes((name, step): &Step) -> bool {
 
 fn format() -> Result<()> {
     run(&mut cargo("fmt --all --check"))?;
+    run(&mut cargo("fmt --manifest-path=flight-sim/peers/drivers/math/Cargo.toml --check"))?;
     run(&mut cargo("fmt --manifest-path=fuzz/Cargo.toml --check"))
 }
 
