@@ -3,6 +3,8 @@
 //! A word holds two weights as `first * 65536 + second`, so one product feeds two 16-bit sums.
 //! Carries between the halves cancel out as long as the finished sums fit.
 
+use dropstone_base::multiply_add;
+
 use super::graph::{INPUTS_MAX, Kernel};
 use super::{CHANNELS, Cell, WEIGHT_BITS};
 use crate::grid::{Shape, span};
@@ -27,12 +29,18 @@ const RECTIFIED: [u8; 1 << (16 - WEIGHT_BITS)] = {
 
 type Sums = [u32; CHANNELS / 2];
 
-/// Consecutive input bytes and their weights.
+/// The channels whose values are loaded together.
+const QUAD: usize = size_of::<u32>();
+
+/// The quads in a cell.
+const QUADS: usize = CHANNELS / QUAD;
+
+/// Consecutive input bytes and their weights, a quad at a time.
 #[derive(Clone, Copy, Default)]
 struct Terms<'a> {
     /// Starts at the terms of the plane's first cell.
-    values: &'a [u8],
-    weights: &'a [Weights],
+    values: &'a [[u8; QUAD]],
+    weights: &'a [[Weights; QUAD]],
 }
 
 /// A layer's weights, paired with its inputs.
@@ -58,8 +66,9 @@ impl<'a> Filter<'a> {
             inputs.flat_map(|(plane, kernel)| kernel.runs().iter().map(move |run| (plane, run)));
         for (terms, (plane, run)) in filter.terms.iter_mut().zip(runs) {
             let cells = plane.get(run.row * shape.stride + run.column..).unwrap_or_default();
-            terms.values = cells.as_flattened();
-            (terms.weights, rest) = rest.split_at_checked(run.cells * CHANNELS).unwrap_or_default();
+            terms.values = cells.as_flattened().as_chunks().0;
+            terms.weights =
+                rest.split_off(..run.cells * CHANNELS).unwrap_or_default().as_chunks().0;
             filter.term_count += 1;
         }
         filter
@@ -68,26 +77,20 @@ impl<'a> Filter<'a> {
     /// Fills row `y`, in whole tiles.
     #[inline(never)]
     pub fn apply_row(&self, y: usize, row: &mut [Cell]) {
-        const REACH: usize = (TILE - 1) * CHANNELS + 1;
-        let mut start = y * self.stride * CHANNELS;
+        const REACH: usize = (TILE - 1) * QUADS + 1;
+        let mut start = y * self.stride * QUADS;
         for tile in row.as_chunks_mut::<TILE>().0 {
             let mut sums = [self.biases; TILE];
             for terms in span(&self.terms, 0, self.term_count) {
                 let end = start + terms.weights.len() + REACH - 1;
                 let Some(values) = terms.values.get(start..end) else { return };
                 for (values, weights) in values.array_windows::<REACH>().zip(terms.weights) {
-                    let weights = weights.map(u32::from_be_bytes);
-                    for (cell, sums) in sums.iter_mut().enumerate() {
-                        let value = u32::from(values[cell * CHANNELS]);
-                        // Many values are zero. The branch also stops the compiler from starting
-                        // all the products at once, which would spill registers.
-                        if value == 0 {
-                            continue;
-                        }
-                        for (sum, weight) in sums.iter_mut().zip(weights) {
-                            *sum = sum.wrapping_add(weight.wrapping_mul(value));
-                        }
-                    }
+                    let quads =
+                        core::array::from_fn(|cell| u32::from_be_bytes(values[cell * QUADS]));
+                    add_channel(&mut sums, quads, 24, &weights[0]);
+                    add_channel(&mut sums, quads, 16, &weights[1]);
+                    add_channel(&mut sums, quads, 8, &weights[2]);
+                    add_channel(&mut sums, quads, 0, &weights[3]);
                 }
             }
             for (cell, sums) in tile.iter_mut().zip(sums) {
@@ -96,7 +99,22 @@ impl<'a> Filter<'a> {
                     pair[1] = RECTIFIED[((sum & 0xffff) >> WEIGHT_BITS) as usize];
                 }
             }
-            start += TILE * CHANNELS;
+            start += TILE * QUADS;
+        }
+    }
+}
+
+/// Adds the products of the channel that lies `shift` bits up in each cell's quad.
+#[inline(always)]
+fn add_channel(sums: &mut [Sums; TILE], quads: [u32; TILE], shift: u32, weights: &Weights) {
+    let weights = weights.map(u32::from_be_bytes);
+    for (sums, quad) in sums.iter_mut().zip(quads) {
+        let value = (quad >> shift & 0xff) as i32;
+        // Nearly half of the values are zero. Taking one from its word tests it too.
+        if value != 0 {
+            for (sum, weight) in sums.iter_mut().zip(weights) {
+                *sum = multiply_add(*sum, weight, value);
+            }
         }
     }
 }
