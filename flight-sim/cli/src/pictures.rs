@@ -1,12 +1,15 @@
-//! Draws replayed frames into the `--out` folder.
+//! Draws frames, heat maps and tiles into the `--out` folder.
 
 use std::path::Path;
 
 use anyhow::Result;
+use dropstone::TILE_SIDE_PX;
 use dropstone::geometry::WhyNot;
 use flight_sim_formats::Frame;
-use flight_sim_replay::{FrameRecord, Setup, TargetRecord, clearance_map};
-use flight_sim_report::{Bands, Closed, Mark, Status, crops, ranked_frame};
+use flight_sim_replay::{FrameRecord, Item, ScannedFrame, Setup, TargetRecord, clearance_map};
+use flight_sim_report::{
+    Bands, Closed, Mark, Status, Tile, crops, error_map, heat_map, ranked_frame, thumbnail,
+};
 
 use crate::out_folder::OutFolder;
 
@@ -32,9 +35,7 @@ impl Drawn {
         let closed: Vec<Vec<_>> = (clearance_map(setup, frame)?.into_iter())
             .map(|row| row.into_iter().map(closed).collect())
             .collect();
-        let (width_px, height_px) = (frame.width_px, frame.height_px);
-        let bands = Bands { width_px, height_px, pixels: frame.samples.as_flight() };
-        let stem = Path::new(&record.file).with_extension("").to_string_lossy().into_owned();
+        let (bands, stem) = (bands(frame), stem(&record.file));
         let frame = folder.picture(&stem, &ranked_frame(bands, &marks, &closed, caption))?;
 
         let (places, shown): (Vec<_>, Vec<_>) = (marks.into_iter().enumerate())
@@ -57,6 +58,46 @@ impl Drawn {
             record.targets[place].picture = Some(path);
         }
     }
+}
+
+/// Writes a scanned frame's heat map, and names it in the record.
+pub fn write_heat_map(
+    folder: &mut OutFolder,
+    frame: &Frame,
+    record: &mut ScannedFrame,
+    caption: &str,
+) -> Result<()> {
+    let tiles: Vec<_> = (record.tiles.iter())
+        .map(|it| Tile { x: it.corner.x, y: it.corner.y, score: it.score, alarm: it.rare })
+        .collect();
+    let png = heat_map(bands(frame), &tiles, TILE_SIDE_PX, caption);
+    record.heat_map = Some(folder.picture(&format!("{}.heat", stem(&record.file)), &png)?);
+    Ok(())
+}
+
+/// Writes the picture and any error map of an item that has its pixels, and names them in it.
+pub fn write_item(folder: &mut OutFolder, item: &mut Item) -> Result<()> {
+    let (Some(bands), stem) = (item.pixels.as_ref().map(bands), stem(&item.name)) else {
+        return Ok(());
+    };
+    item.picture = Some(folder.picture(&stem, &thumbnail(bands))?);
+    if !item.errors.is_empty() {
+        item.error_map =
+            Some(folder.picture(&format!("{stem}.error"), &error_map(bands, &item.errors))?);
+    }
+    Ok(())
+}
+
+fn bands(frame: &Frame) -> Bands<'_> {
+    Bands {
+        width_px: frame.width_px,
+        height_px: frame.height_px,
+        pixels: frame.samples.as_flight(),
+    }
+}
+
+fn stem(file: &str) -> String {
+    Path::new(file).with_extension("").to_string_lossy().into_owned()
 }
 
 fn mark<'a>(

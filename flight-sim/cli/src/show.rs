@@ -33,16 +33,11 @@ impl Page {
             return self
                 .line("Ran on the host: time and memory are measured only with --target ppc750.");
         };
+        let parts = memory.parts().map(|(part, bytes)| format!("{part} {}", size(bytes)));
         self.line(format_args!(
-            "Memory: {} of 16 MiB (code and constants {}, stack {}, arena {}, input buffer {}, \
-             uplink and packet {}, prior slots {})",
+            "Memory: {} of 16 MiB\n  {}",
             size(memory.total_bytes),
-            size(memory.code_bytes + memory.constant_bytes + memory.data_bytes),
-            size(memory.stack_bytes),
-            size(memory.arena_bytes),
-            size(memory.buffer_bytes),
-            size(memory.link_bytes),
-            size(memory.slot_bytes)
+            parts.join(", ")
         ));
     }
 

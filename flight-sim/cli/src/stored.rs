@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use dropstone::wire::{Format, MAGIC};
 use flight_sim_replay::stored::starts_with;
-pub use flight_sim_replay::stored::{is_stored, read};
+pub use flight_sim_replay::stored::{is_stored, read, sealed};
 use tempfile::NamedTempFile;
 
 /// A file that appears whole or not at all. It is opened before a long run, so that a bad path
@@ -19,11 +19,13 @@ pub struct PendingFile {
 }
 
 impl PendingFile {
-    /// A prior that is there already is kept under another name, unless the run `continues` it.
-    pub fn for_prior(path: &Path, continues: Option<&Path>) -> Result<Self> {
+    /// The file that a run is to save its prior in, if any. A prior that is there already is kept
+    /// under another name, unless the run `continues` it.
+    pub fn for_prior(path: Option<&Path>, continues: Option<&Path>) -> Result<Option<Self>> {
+        let Some(path) = path else { return Ok(None) };
         let is_continued = continues
             .is_some_and(|prior| fs::canonicalize(prior).ok() == fs::canonicalize(path).ok());
-        Ok(Self { keeps_earlier: !is_continued, ..Self::create(path, Format::PRIOR)? })
+        Ok(Some(Self { keeps_earlier: !is_continued, ..Self::create(path, Format::PRIOR)? }))
     }
 
     /// Refuses to replace anything but an earlier file of the same kind.

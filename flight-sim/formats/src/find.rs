@@ -42,6 +42,13 @@ pub struct Entry {
     pub shot: Shot,
 }
 
+impl Entry {
+    /// Whether its sol is a real one, and not just a number in name order.
+    pub fn is_dated(&self) -> bool {
+        self.sol_source != SolSource::NameOrder
+    }
+}
+
 /// Searches files and folders, the latter recursively. A frame that is reached twice counts once.
 pub fn find(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Found {
     let mut search = Search::default();
@@ -126,14 +133,13 @@ impl Search {
 
 /// Frames without a sol follow the others, a sol each.
 fn in_order(mut frames: Vec<Entry>) -> Vec<Entry> {
-    let undated = |entry: &Entry| entry.sol_source == SolSource::NameOrder;
     frames.sort_by_cached_key(|entry| {
         let name = (natural_key(&entry.name), entry.path.clone());
-        (undated(entry), entry.sol, entry.clock, name)
+        (!entry.is_dated(), entry.sol, entry.clock, name)
     });
     let mut last_sol = 0u32;
     for entry in &mut frames {
-        if undated(entry) {
+        if !entry.is_dated() {
             entry.sol = last_sol.saturating_add(1);
         }
         last_sol = entry.sol;

@@ -54,7 +54,7 @@ pub fn filter_sets(entries: &[Entry]) -> Vec<Vec<Entry>> {
     for entry in entries {
         let mut place = sets.len();
         if let Some((series, _)) = &entry.shot.filter {
-            let sol = (entry.sol_source != crate::SolSource::NameOrder).then_some(entry.sol);
+            let sol = entry.is_dated().then_some(entry.sol);
             let key = (entry.path.parent(), sol, series, entry.shot.thumbnail);
             // A filter that comes round again starts the next pointing.
             let has_room =

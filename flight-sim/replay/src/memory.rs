@@ -3,10 +3,10 @@
 use dropstone::Plan;
 use flight_sim_emulator::Footprint;
 use flight_sim_protocol::message::MemoryUse;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The memory that flight software would have to give the library.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Memory {
     /// All the parts together.
     pub total_bytes: u64,
@@ -31,6 +31,19 @@ pub struct Memory {
 }
 
 impl Memory {
+    /// What the total is made of, by name.
+    pub fn parts(&self) -> [(&'static str, u64); 7] {
+        [
+            ("code", self.code_bytes),
+            ("constants and data", self.constant_bytes + self.data_bytes),
+            ("stack", self.stack_bytes),
+            ("arena", self.arena_bytes),
+            ("input buffer", self.buffer_bytes),
+            ("uplink and packet", self.link_bytes),
+            ("prior slots", self.slot_bytes),
+        ]
+    }
+
     pub(crate) fn of(
         footprint: Footprint,
         used: MemoryUse,

@@ -8,7 +8,7 @@ use dropstone::limits::BANDS_MAX;
 use dropstone::{Params, Point};
 use flight_sim_formats::tables::{self, Shape};
 use flight_sim_formats::{
-    Entry, Found, Frame, Header, Redundancy, SolSource, filter_sets, find, redundancies, stack,
+    Entry, Found, Frame, Header, Redundancy, filter_sets, find, redundancies, stack,
 };
 use serde::Serialize;
 
@@ -36,6 +36,20 @@ pub struct LeftOut {
     pub file: String,
     /// What it is.
     pub reason: Redundancy,
+}
+
+impl LeftOut {
+    /// The entries that repeat no other, and the rest.
+    pub(crate) fn sift(entries: Vec<Entry>) -> (Vec<Entry>, Vec<Self>) {
+        let (mut kept, mut left_out) = (Vec::new(), Vec::new());
+        for (redundancy, entry) in redundancies(&entries).into_iter().zip(entries) {
+            match redundancy {
+                Some(reason) => left_out.push(Self { file: entry.name, reason }),
+                None => kept.push(entry),
+            }
+        }
+        (kept, left_out)
+    }
 }
 
 /// Gives a frame, and what a reader should know about it.
@@ -89,8 +103,7 @@ impl Mission {
     }
 
     fn of(found: Found, form_of: impl Fn(&Entry) -> Result<Form>, load: Box<Loader>) -> Self {
-        let skipped = found.skipped.iter().map(|(path, why)| Skipped::new(path.display(), why));
-        let mut mission = Self { skipped: skipped.collect(), ..Self::empty(load) };
+        let mut mission = Self { skipped: Skipped::all_of(&found), ..Self::empty(load) };
         let mut readable = Vec::new();
         for entry in found.frames {
             match form_of(&entry) {
@@ -101,12 +114,7 @@ impl Mission {
                 Err(why) => mission.skipped.push(Skipped::new(entry.path.display(), why)),
             }
         }
-        for (redundancy, entry) in redundancies(&readable).into_iter().zip(readable) {
-            match redundancy {
-                Some(reason) => mission.left_out.push(LeftOut { file: entry.name, reason }),
-                None => mission.entries.push(entry),
-            }
-        }
+        (mission.entries, mission.left_out) = LeftOut::sift(readable);
         mission
     }
 
@@ -115,7 +123,7 @@ impl Mission {
         // A prior that cannot be read is refused when it is loaded.
         let mut last_sol = SavedPriors::read(saved).map_or(0, |saved| saved.last_sol());
         for entry in &mut self.entries {
-            if entry.sol_source == SolSource::NameOrder {
+            if !entry.is_dated() {
                 entry.sol = last_sol.saturating_add(1);
             }
             last_sol = last_sol.max(entry.sol);

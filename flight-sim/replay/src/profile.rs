@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use flight_sim_emulator::{CLOCK_HZ, FunctionCost};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The functions that ran, the most instructions first.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Profile(pub Vec<ProfileLine>);
 
 /// What one function cost, without those that it calls.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ProfileLine {
     /// Its full name.
     pub function: String,

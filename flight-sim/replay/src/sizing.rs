@@ -17,8 +17,8 @@ use crate::track::Track;
 /// for code, stack and uplink inside half of the computer's memory.
 const CROPS_MEMORY_BYTES: usize = (8 << 20) - (560 << 10);
 
-/// Those of some twenty real frames, in 2 MiB.
-const WAITING_CROPS_MAX: u32 = 512;
+/// Those of ten or more real frames, in 1 MiB.
+const WAITING_CROPS_MAX: u32 = 256;
 
 /// The room for given outlines, unless they need more.
 const POINTS_PER_GIVEN_TARGET: usize = 32;

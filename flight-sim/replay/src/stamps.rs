@@ -9,7 +9,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use anyhow::Result;
 use dropstone::wire::{Format, HEADER_BYTES, copy_words};
 use dropstone::{SavedPrior, Stamp, Summary, Tally};
-use flight_sim_formats::{Entry, Frame, Samples, SolSource};
+use flight_sim_formats::{Entry, Frame, Samples};
 use zerocopy::IntoBytes;
 
 use crate::computer::Computer;
@@ -45,7 +45,7 @@ impl Stamps {
         let ticks = self.ticks.entry((sol, clock_s)).or_default();
         let next = ticks.len() as u32;
         let stamp = Stamp { sol, clock_s, tick: *ticks.entry(hasher.finish()).or_insert(next) };
-        Taken { stamp, is_dated: entry.sol_source != SolSource::NameOrder }
+        Taken { stamp, is_dated: entry.is_dated() }
     }
 
     /// To be told of each job that learns, before its commit.

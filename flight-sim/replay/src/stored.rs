@@ -31,6 +31,6 @@ pub fn starts_with(path: &Path, expected: &[u8]) -> bool {
 }
 
 /// `contents` in an envelope.
-pub(crate) fn sealed(format: Format, contents: &[u8]) -> Vec<u8> {
+pub fn sealed(format: Format, contents: &[u8]) -> Vec<u8> {
     [&header_of(format, contents)[..], contents].concat()
 }

@@ -49,6 +49,24 @@ pub struct PairingResult {
     pub memory_bytes: Option<u64>,
 }
 
+impl PairingResult {
+    /// From a replay with that pairing `alone`.
+    fn of(alone: &Replay, labels: &Labels) -> Self {
+        let cost: Option<Cost> = alone.frames.iter().map(|frame| frame.cost).sum();
+        let own = cost
+            .map(|it| it.without(&[Stage::Segment, Stage::Clearance]).each_of(alone.frames.len()));
+        let top_two = labels.top_two(alone, 0);
+        Self {
+            pairing: alone.rankers[0].clone(),
+            per_sol: top_two.per_sol,
+            top2: top_two.total,
+            instructions_per_frame: own.map(|cost| cost.instructions()),
+            seconds_per_frame: own.map(|cost| cost.seconds()),
+            memory_bytes: alone.memory.map(|memory| memory.total_bytes),
+        }
+    }
+}
+
 /// The study's tables.
 #[derive(Clone, Debug, Serialize)]
 pub struct Study {
@@ -141,34 +159,20 @@ pub fn study(
         (0..RANDOM_SEEDS as usize).map(|seed| labels.rankings(&random, seed)).collect();
 
     let (mut pairings, mut orders) = (Vec::new(), Vec::new());
-    let mut score = |alone: Result<Replay>| {
-        let alone = alone?;
-        let (pairing, top_two) = (alone.rankers[0].clone(), labels.top_two(&alone, 0));
-        let lost: usize =
-            alone.frames.iter().map(|it| it.targets.len() - it.added_to_prior as usize).sum();
-        if lost > 0 {
-            notes.push(format!(
-                "{}: {lost} targets did not join the prior (limits.sol_targets_max)",
-                pairing.name
-            ));
-        }
-        let ids = |frame: &FrameRecord| frame.targets.iter().map(|target| target.id).collect();
-        orders.push(labels.frames(&alone).map(ids).collect());
-        let cost = cost_per_frame(&alone);
-        pairings.push(PairingResult {
-            pairing,
-            per_sol: top_two.per_sol,
-            top2: top_two.total,
-            instructions_per_frame: cost.map(|cost| cost.instructions()),
-            seconds_per_frame: cost.map(|cost| cost.seconds()),
-            memory_bytes: alone.memory.map(|memory| memory.total_bytes),
-        });
-        anyhow::Ok(())
-    };
     ahead(
         &rankers,
         |&ranker| run_again(vec![ranker]),
-        |passes| passes.map(&mut score).collect::<Result<()>>(),
+        |passes| {
+            for alone in passes {
+                let alone = alone?;
+                let ids =
+                    |frame: &FrameRecord| frame.targets.iter().map(|target| target.id).collect();
+                orders.push(labels.frames(&alone).map(ids).collect());
+                pairings.push(PairingResult::of(&alone, labels));
+                notes.extend(overflow_note(&alone));
+            }
+            anyhow::Ok(())
+        },
     )?;
     Ok(Study {
         target: setup.bench.target,
@@ -223,7 +227,10 @@ fn with_aims_of(first: &Replay, mut later: Replay) -> Replay {
     later
 }
 
-fn cost_per_frame(replay: &Replay) -> Option<Cost> {
-    let cost: Cost = replay.frames.iter().map(|frame| frame.cost).sum::<Option<_>>()?;
-    Some(cost.without(&[Stage::Segment, Stage::Clearance]).each_of(replay.frames.len()))
+fn overflow_note(alone: &Replay) -> Option<String> {
+    let lost: usize =
+        alone.frames.iter().map(|it| it.targets.len() - it.added_to_prior as usize).sum();
+    let name = &alone.rankers[0].name;
+    (lost > 0)
+        .then(|| format!("{name}: {lost} targets did not join the prior (limits.sol_targets_max)"))
 }

@@ -8,7 +8,7 @@ use indicatif::HumanCount;
 
 use crate::Outcome;
 use crate::output::Output;
-use crate::show::{self, Page, count, size, text};
+use crate::show::{self, Page, count, size, text, time};
 
 const FOLDER: &str = "memory-budgets";
 
@@ -97,7 +97,7 @@ fn page(budget: &Budget) -> Page {
     });
     budget.profiles.iter().for_each(|profile| list_profile(&mut page, profile));
     if budget.profiles.len() > 1 {
-        page.line("\nprofile\tall in\tceiling\tworst frame\tlongest step\tverdict");
+        page.line("\nprofile\tall in\tceiling\tworst frame\tmodelled\tlongest step\tverdict");
         for profile in &budget.profiles {
             let figure = |name| profile.figures.measured.get(name);
             let [total, ceiling] =
@@ -107,12 +107,21 @@ fn page(budget: &Budget) -> Page {
                 .map(|name| figure(name).map_or("-".into(), count));
             let verdict = if profile.failures.is_empty() { "ok" } else { "FAILS" };
             page.line(format_args!(
-                "{}\t{total}\t{ceiling}\t{frame}\t{step}\t{verdict}",
-                text(&profile.name)
+                "{}\t{total}\t{ceiling}\t{frame}\t{}\t{step}\t{verdict}",
+                text(&profile.name),
+                worst_time(profile)
             ));
         }
     }
     page
+}
+
+/// Of a frame that comes in strips, the cost is that of one.
+fn worst_time(profile: &flight_sim_budget::Outcome) -> String {
+    let worst = profile.cost.zip(profile.figures.measured.get("frame_instructions"));
+    worst.map_or("-".into(), |(cost, instructions)| {
+        time(cost.seconds().map(|it| it * instructions as f64 / cost.instructions() as f64))
+    })
 }
 
 fn list_profile(page: &mut Page, profile: &flight_sim_budget::Outcome) {
@@ -151,7 +160,10 @@ fn list_profile(page: &mut Page, profile: &flight_sim_budget::Outcome) {
         }
     }
     match &profile.worst_frame {
-        Some(frame) => page.line(format_args!("The worst frame found under a full prior: {frame}")),
+        Some(frame) => page.line(format_args!(
+            "The worst frame found under a full prior: {frame}, modelled {} at 133 MHz",
+            worst_time(profile)
+        )),
         None => page.line("It was not run, since the emulated computer has no room for it"),
     }
 }

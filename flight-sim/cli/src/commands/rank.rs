@@ -1,18 +1,17 @@
 //! `flight-sim rank`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use flight_sim_replay::{Basis, Item, Ranked, Rows, Sets};
-use flight_sim_report::{Bands, error_map, thumbnail};
 use serde::Serialize;
 
 use super::alarm::{self, Threshold};
 use super::rank_labels::{Agreement, Labels};
 use crate::Outcome;
 use crate::options::{Flight, Rankers};
-use crate::out_folder::OutFolder;
 use crate::output::Output;
+use crate::pictures::write_item;
 use crate::show::{self, Page, text, work};
 use crate::stored::PendingFile;
 
@@ -69,9 +68,7 @@ impl Args {
             scored: Rows::read(&self.score)?,
         };
         let mut folder = self.output.folder()?;
-        let prior_file = (self.save_prior.as_deref())
-            .map(|path| PendingFile::for_prior(path, self.prior.as_deref()))
-            .transpose()?;
+        let prior_file = PendingFile::for_prior(self.save_prior.as_deref(), self.prior.as_deref())?;
         setup.save_prior = prior_file.is_some();
         setup.pictures = if folder.is_some() { self.top.max(PICTURES_MIN) } else { 0 };
 
@@ -81,15 +78,15 @@ impl Args {
             bar.inc(more as u64);
         })?;
         drop(bar);
-        show::notes(&ranked.notes);
         if let (Some(file), Some(prior)) = (prior_file, &ranked.saved_prior) {
             file.finish(prior)?;
         }
         if let Some(folder) = &mut folder {
-            ranked.items.iter_mut().try_for_each(|item| draw(item, folder))?;
+            ranked.items.iter_mut().try_for_each(|item| write_item(folder, item))?;
         }
         let rate = self.threshold.false_alarm_rate.unwrap_or(LABELS_FALSE_ALARM_RATE);
         let agreement = labels.map(|labels| labels.apply(&mut ranked, rate));
+        show::notes(&ranked.notes);
         let document = Document { ranked: &ranked, labels: agreement.as_ref() };
         self.output.deliver(folder, "rank", &document, || self.page(&document))?;
         Ok(show::skipped(&ranked.skipped))
@@ -142,17 +139,4 @@ impl Args {
         page.profile(ranked.profile.as_ref());
         page
     }
-}
-
-fn draw(item: &mut Item, folder: &mut OutFolder) -> Result<()> {
-    let Some(frame) = &item.pixels else { return Ok(()) };
-    let (width_px, height_px) = (frame.width_px, frame.height_px);
-    let bands = Bands { width_px, height_px, pixels: frame.samples.as_flight() };
-    let stem = Path::new(&item.name).with_extension("").display().to_string();
-    item.picture = Some(folder.picture(&stem, &thumbnail(bands))?);
-    if !item.errors.is_empty() {
-        item.error_map =
-            Some(folder.picture(&format!("{stem}.error"), &error_map(bands, &item.errors))?);
-    }
-    Ok(())
 }

@@ -1,6 +1,6 @@
 //! A ranking against labels.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -36,10 +36,18 @@ impl Labels {
     /// Labels the items, and scores each ranker on them.
     pub fn apply(&self, ranked: &mut Ranked, false_alarm_rate: f64) -> Agreement {
         let of_files = ranked.rankers[0].features != Features::Given.name();
+        let mut used = HashSet::new();
         for item in &mut ranked.items {
             if let Some((name, &novel)) = self.find(item, of_files) {
                 (item.novel, item.kind) = (Some(novel), self.kinds.get(name).cloned());
+                used.insert(name);
             }
+        }
+        if let Some(first) = self.novel.keys().find(|name| !used.contains(name)) {
+            let count = self.novel.len() - used.len();
+            ranked
+                .notes
+                .push(format!("of the labels, {count} name no ranked item, such as `{first}`"));
         }
         let detection = |ranker: usize| {
             let cases = ranked.items.iter().filter_map(|item| {

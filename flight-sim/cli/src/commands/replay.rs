@@ -82,9 +82,7 @@ impl Args {
         let find = if self.stack { Mission::find_stacked } else { Mission::find };
         let mission = frames::prepare(&setup, find(&self.paths), self.targets.as_deref())?;
         let mut folder = self.output.folder()?;
-        let prior_file = (self.save_prior.as_deref())
-            .map(|path| PendingFile::for_prior(path, self.prior.as_deref()))
-            .transpose()?;
+        let prior_file = PendingFile::for_prior(self.save_prior.as_deref(), self.prior.as_deref())?;
         setup.save_prior = prior_file.is_some();
 
         let results = frames::run(&setup, &mission, folder.as_mut())?;

@@ -3,18 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use dropstone::TILE_SIDE_PX;
-use flight_sim_formats::Frame;
 use flight_sim_replay::{
     Basis, Cost, Per, Scanned, ScannedFrame, ScannedPrior, Sets, Setup, Stacking, Survey,
 };
-use flight_sim_report::{Bands, Tile, heat_map};
 
 use super::alarm::{self, Threshold};
 use crate::Outcome;
 use crate::options::{Flight, Rankers, one_of};
 use crate::out_folder::OutFolder;
 use crate::output::Output;
+use crate::pictures::write_heat_map;
 use crate::show::{self, Page, text, work};
 use crate::stored::PendingFile;
 
@@ -56,9 +54,7 @@ impl Args {
             _ => &mut setup.config.rare_one_in,
         });
         let mut folder = self.output.folder()?;
-        let prior_file = (self.save_prior.as_deref())
-            .map(|path| PendingFile::for_prior(path, self.prior.as_deref()))
-            .transpose()?;
+        let prior_file = PendingFile::for_prior(self.save_prior.as_deref(), self.prior.as_deref())?;
         setup.save_prior = prior_file.is_some();
         let stacking = match (self.stack, self.no_stack) {
             (true, _) => Stacking::Always,
@@ -96,25 +92,17 @@ pub fn run(
     let bar = show::progress(sets.scored.frame_count(), "frames");
     sets.scan(setup, per, |frame, record| {
         if let Some(folder) = &mut folder {
-            let stem = Path::new(&record.file).with_extension("heat");
-            record.heat_map = Some(folder.picture(&stem.to_string_lossy(), &draw(frame, record))?);
+            write_heat_map(folder, frame, record, &caption(record))?;
         }
         bar.inc(1);
         Ok(())
     })
 }
 
-fn draw(frame: &Frame, record: &ScannedFrame) -> Vec<u8> {
-    let tiles: Vec<_> = (record.tiles.iter())
-        .map(|it| Tile { x: it.corner.x, y: it.corner.y, score: it.score, alarm: it.rare })
-        .collect();
-    let kind = if record.synthetic { "Synthetic sol" } else { "Sol" };
-    let (sol, file, count, against) =
-        (record.sol, text(&record.file), tiles.len(), against(record));
-    let caption = format!("{kind} {sol}, {file}: {count} tiles, against {against}");
-    let (width_px, height_px) = (frame.width_px, frame.height_px);
-    let bands = Bands { width_px, height_px, pixels: frame.samples.as_flight() };
-    heat_map(bands, &tiles, TILE_SIDE_PX, &caption)
+fn caption(frame: &ScannedFrame) -> String {
+    let kind = if frame.synthetic { "Synthetic sol" } else { "Sol" };
+    let (sol, file, count) = (frame.sol, text(&frame.file), frame.tiles.len());
+    format!("{kind} {sol}, {file}: {count} tiles, against {}", against(frame))
 }
 
 fn against(frame: &ScannedFrame) -> String {

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use dropstone::wire::{Checksum, Format, header};
+use dropstone::wire::Format;
 use flight_sim_rock_trainer::{Dataset, Selection, Settings, cross_validate, train};
 use serde_json::json;
 
 use crate::Outcome;
 use crate::show::{self, Page};
-use crate::stored::PendingFile;
+use crate::stored::{PendingFile, sealed};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("task").required(true))]
@@ -59,8 +59,7 @@ fn write_model(scenes: &Selection, settings: Settings, path: &Path) -> Result<Ac
     let file = PendingFile::create(path, Format::ROCK_MODEL)?;
     let bar = show::progress(settings.steps as usize, "steps");
     let model = train(scenes, settings, || bar.inc(1));
-    let header = header(Format::ROCK_MODEL, model.len() as u32, Checksum::default().and(&model));
-    file.finish(&[&header[..], &model].concat())?;
+    file.finish(&sealed(Format::ROCK_MODEL, &model))?;
     let (rocks, traverse) = (scenes.rocks.len(), scenes.traverse.len());
     Ok((
         format!(

@@ -29,11 +29,14 @@ impl Place {
     }
 }
 
+/// A sol, and the last part of a file's stem.
+type Key = (u32, Option<OsString>);
+
 /// The places of a table's rows, for finding those of one frame without trying them all.
 #[derive(Clone, Debug)]
 pub struct Places {
-    /// By sol and the last part of the file's stem: each row's number, and its whole stem.
-    rows: HashMap<(u32, Option<OsString>), Vec<(usize, PathBuf)>>,
+    /// Each row's number, and the whole stem of its file.
+    rows: HashMap<Key, Vec<(usize, PathBuf)>>,
 }
 
 impl Places {

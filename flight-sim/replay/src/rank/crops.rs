@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use dropstone::{CropSize, TILE_SIDE_PX, UNKNOWN_SOL};
-use flight_sim_formats::{Entry, Frame, Samples, SolSource};
+use flight_sim_formats::{Entry, Frame, Samples};
 
 use super::feed::{Batch, Feed, Room};
 use super::fit::with_bands;
@@ -61,7 +61,7 @@ impl<C: Crop> Feed for Crops<'_, C> {
 
     fn sol(&self, row: usize) -> Option<u32> {
         let entry = self.all[row].entry();
-        (entry.sol_source != SolSource::NameOrder).then_some(entry.sol)
+        entry.is_dated().then_some(entry.sol)
     }
 
     /// It is given the sol of its first row.

@@ -90,9 +90,9 @@ pub(super) fn rank(
 fn survey(found: [Option<Found>; 3], skipped: &mut Vec<Skipped>) -> [Vec<File>; 3] {
     let mut joint = Gamut::default();
     let mut sets = found.map(|found| {
-        let Some(Found { frames, skipped: unread }) = found else { return Vec::new() };
-        skipped.extend(unread.iter().map(|(path, why)| Skipped::new(path.display(), why)));
-        let read = all_at_once(&frames, |entry| {
+        let Some(found) = found else { return Vec::new() };
+        skipped.extend(Skipped::all_of(&found));
+        let read = all_at_once(&found.frames, |entry| {
             let (gamut, frame) =
                 Gamut::of(&entry.path).map_err(|why| Skipped::new(entry.path.display(), why))?;
             Ok(File {

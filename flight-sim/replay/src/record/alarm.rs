@@ -1,6 +1,6 @@
 //! The alarm threshold, and whether there was enough typical data to set it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// With fewer typical scores than this past the threshold, the true rate can be twice the set one.
 const SCORES_PAST_THRESHOLD_MIN: u32 = 4;
@@ -9,7 +9,7 @@ const SCORES_PAST_THRESHOLD_MIN: u32 = 4;
 const FRAMES_MIN: u32 = 10;
 
 /// What a false-alarm rate counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Per {
     /// A table's row, or a crop.
@@ -28,7 +28,7 @@ impl Per {
 }
 
 /// The threshold that the flight code held scores to.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Alarm {
     /// What the rate counts.
     pub per: Per,

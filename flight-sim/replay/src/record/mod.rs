@@ -9,7 +9,8 @@ mod target;
 
 use std::fmt::Display;
 
-use serde::Serialize;
+use flight_sim_formats::Found;
+use serde::{Deserialize, Serialize};
 
 pub use self::alarm::{Alarm, Per};
 pub use self::amounts::Amounts;
@@ -19,7 +20,7 @@ pub use self::prior::{Packet, PriorRecord};
 pub use self::target::TargetRecord;
 
 /// A file that could not be used.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Skipped {
     /// Its name.
     pub file: String,
@@ -33,13 +34,18 @@ impl Skipped {
         all.last().map_or(String::new(), |Self { file, reason }| format!(": {file}: {reason}"))
     }
 
+    /// The files that a search passed over.
+    pub(crate) fn all_of(found: &Found) -> Vec<Self> {
+        found.skipped.iter().map(|(path, why)| Self::new(path.display(), why)).collect()
+    }
+
     pub(crate) fn new(file: impl Display, reason: impl Display) -> Self {
         Self { file: file.to_string(), reason: format!("{reason:#}") }
     }
 }
 
 /// What targets were ranked against.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Basis {
     /// The targets of earlier sols.

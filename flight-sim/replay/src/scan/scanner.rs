@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use dropstone::{CropSize, Features, Purpose, SavedPrior, StripPlace, Summary, TILE_SIDE_PX};
-use flight_sim_formats::{Entry, Frame, SolSource};
+use flight_sim_formats::{Entry, Frame};
 
 use super::cameras::Camera;
 use super::strips::{PANEL_TILES_MAX, Strip, tile_count};
@@ -105,8 +105,7 @@ impl Scanner {
 
     /// A frame without a sol follows the latest one.
     pub fn stamp(&mut self, entry: &Entry, frame: &Frame) -> Taken {
-        let is_dated = entry.sol_source != SolSource::NameOrder;
-        let sol = if is_dated { entry.sol } else { self.last_sol.saturating_add(1) };
+        let sol = if entry.is_dated() { entry.sol } else { self.last_sol.saturating_add(1) };
         self.last_sol = self.last_sol.max(sol);
         self.stamps.of(entry, sol, frame)
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use dropstone::TILE_SIDE_PX;
-use flight_sim_formats::{Entry, Frame, filter_sets, redundancies, stack_any_size};
+use flight_sim_formats::{Entry, Frame, filter_sets, stack_any_size};
 
 use super::strips::{PANEL_ROWS_MAX, Strip};
 use crate::ahead::all_at_once;
@@ -46,15 +46,9 @@ impl Survey {
     /// The frames in these files and folders.
     pub fn find(paths: &[PathBuf], stacking: Stacking) -> Self {
         let found = flight_sim_formats::find(paths);
-        let skipped = found.skipped.iter().map(|(path, why)| Skipped::new(path.display(), why));
-        let (mut survey, mut files) =
-            (Self { skipped: skipped.collect(), ..Self::default() }, vec![]);
-        for (redundancy, entry) in redundancies(&found.frames).into_iter().zip(found.frames) {
-            match redundancy {
-                Some(reason) => survey.left_out.push(LeftOut { file: entry.name, reason }),
-                None => files.push(entry),
-            }
-        }
+        let skipped = Skipped::all_of(&found);
+        let (files, left_out) = LeftOut::sift(found.frames);
+        let mut survey = Self { frames: Vec::new(), skipped, left_out };
         let sets = match (stacking, filter_sets(&files)) {
             (Stacking::Off, _) => files.into_iter().map(|entry| vec![entry]).collect(),
             (Stacking::Always, sets) if sets.len() == files.len() => by_folder(files),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::cost::{self, Cost};
-use crate::parts::{Column, facts, figures, name, notices, panel, table};
+use crate::parts::{Column, bars, facts, figures, name, notices, panel, table};
 use crate::sheet::{Sheet, list};
 use crate::site::{Page, Section, Site};
 use crate::words::{count, percent, several, size};
@@ -119,9 +119,12 @@ impl Budget {
         let by_profile = |key: &'static str| {
             self.profiles.iter().filter_map(move |it| Some((&*it.name, *it.measured.get(key)?)))
         };
+        let worst = |it: &Profile| {
+            Some(it.cost.as_ref()?.bar(&it.name, *it.measured.get("frame_instructions")?))
+        };
         html! { div.columns {
             (panel("Memory in all", cost::memory_bars(by_profile("total_bytes"), cost::COMPUTER_BYTES), "A full bar is 16 MiB."))
-            (panel("Instructions of the worst frame found", cost::instruction_bars(by_profile("frame_instructions")),
+            (panel("Instructions and modelled time of the worst frame found", bars(self.profiles.iter().filter_map(worst), 0.0),
                 "Counted under a full prior, on synthetic frames."))
         } }
     }

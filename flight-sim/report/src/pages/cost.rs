@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use flight_sim_replay::{Memory, Profile, ProfileLine};
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -32,6 +33,13 @@ pub struct Stage {
 }
 
 impl Cost {
+    /// A bar for `instructions` of such work, with their modelled time.
+    pub fn bar(&self, label: &str, instructions: u64) -> Bar {
+        let seconds = self.seconds.map(|it| it * instructions as f64 / self.instructions as f64);
+        let words = format!("{} · {}", count(instructions), time(seconds));
+        Bar { label: label.into(), value: instructions as f64, words }
+    }
+
     pub fn words(&self) -> String {
         format!(
             "{} instructions; modelled {} at 133 MHz",
@@ -45,35 +53,7 @@ impl Cost {
 #[derive(Deserialize)]
 pub struct Measures {
     memory: Option<Memory>,
-    profile: Option<Vec<Function>>,
-}
-
-#[derive(Deserialize)]
-struct Function {
-    function: String,
-    instructions: u64,
-    slow_seconds: f64,
-}
-
-impl Function {
-    fn bar(&self) -> Bar {
-        let words =
-            format!("{} · {} ms", count(self.instructions), number(1e3 * self.slow_seconds));
-        Bar { label: self.function.clone(), value: self.instructions as f64, words }
-    }
-}
-
-#[derive(Deserialize)]
-struct Memory {
-    total_bytes: u64,
-    code_bytes: u64,
-    constant_bytes: u64,
-    data_bytes: u64,
-    stack_bytes: u64,
-    arena_bytes: u64,
-    buffer_bytes: u64,
-    link_bytes: u64,
-    slot_bytes: u64,
+    profile: Option<Profile>,
 }
 
 impl Measures {
@@ -105,7 +85,9 @@ impl Measures {
         let stages = mean_by_stage(costs);
         let rows = Vec::from_iter(stages.iter().map(|stage| json!(stage)));
         site.sheet(&format!("{prefix}stages"), "stage of the work", Sheet::of(&rows, &[]));
-        let rows = memory.parts().map(|(part, bytes)| json!({ "part": part, "bytes": bytes }));
+        let parts = || memory.parts().into_iter().chain([("in all", memory.total_bytes)]);
+        let rows =
+            Vec::from_iter(parts().map(|(part, bytes)| json!({ "part": part, "bytes": bytes })));
         site.sheet(&format!("{prefix}memory"), "part of the memory", Sheet::of(&rows, &[]));
         Section::new(
             title,
@@ -120,11 +102,11 @@ impl Measures {
                             (count(costs.iter().map(|cost| cost.longest_step).max().unwrap_or(0))) " instructions."
                         }))
                     }
-                    (panel("Memory against 16 MiB", memory_bars(memory.parts(), COMPUTER_BYTES),
+                    (panel("Memory against 16 MiB", memory_bars(parts(), COMPUTER_BYTES),
                         "A full bar is 16 MiB. The stack is the deepest that this run went. The slots would be non-volatile memory."))
                 }
-                @if let Some(functions) = &self.profile {
-                    (panel("Instructions by function", bars(functions.iter().take(FUNCTIONS_MAX).map(Function::bar), 0.0),
+                @if let Some(Profile(functions)) = &self.profile {
+                    (panel("Instructions by function", bars(functions.iter().take(FUNCTIONS_MAX).map(function_bar), 0.0),
                         "The costliest functions over the whole run, each without those that it calls, and with its modelled time at the slow end."))
                 }
             },
@@ -132,32 +114,19 @@ impl Measures {
     }
 }
 
-impl Memory {
-    fn parts(&self) -> [(&'static str, u64); 8] {
-        [
-            ("code", self.code_bytes),
-            ("constants and data", self.constant_bytes + self.data_bytes),
-            ("stack", self.stack_bytes),
-            ("arena", self.arena_bytes),
-            ("input buffer", self.buffer_bytes),
-            ("uplink and packet", self.link_bytes),
-            ("prior slots", self.slot_bytes),
-            ("in all", self.total_bytes),
-        ]
-    }
+fn function_bar(line: &ProfileLine) -> Bar {
+    let words = format!("{} · {} ms", count(line.instructions), number(1e3 * line.slow_seconds));
+    Bar { label: line.function.clone(), value: line.instructions as f64, words }
 }
 
 /// A full bar is `full_bytes`, or else the largest part.
 pub fn memory_bars<'a>(parts: impl IntoIterator<Item = (&'a str, u64)>, full_bytes: u64) -> Markup {
-    bars(parts.into_iter().map(|part| bar(part, size)), full_bytes as f64)
-}
-
-pub fn instruction_bars<'a>(parts: impl Iterator<Item = (&'a str, u64)>) -> Markup {
-    bars(parts.map(|part| bar(part, count)), 0.0)
-}
-
-fn bar((label, amount): (&str, u64), words: fn(u64) -> String) -> Bar {
-    Bar { label: label.into(), value: amount as f64, words: words(amount) }
+    let bar = |(part, bytes): (&str, u64)| Bar {
+        label: part.into(),
+        value: bytes as f64,
+        words: size(bytes),
+    };
+    bars(parts.into_iter().map(bar), full_bytes as f64)
 }
 
 /// In the order of the work, without the stages that did none.

@@ -1,10 +1,11 @@
 //! One replayed frame: its picture, its picks and its targets.
 
+use flight_sim_replay::Basis;
 use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::cost::Cost;
-use super::run::{Basis, Origin, Pairing};
+use super::run::{self, Origin, Pairing};
 use super::standing::{Cue, Standing};
 use crate::parts::{Column, name, notices, picture, table};
 use crate::words::{number, several, whole};
@@ -77,7 +78,7 @@ impl Frame {
                     p.note {
                         @if self.targets.is_empty() { "No target was found. " } @else {
                             (several(self.targets.len(), "target")) ", ranked against "
-                            (self.ranked_against.words(self.prior_targets, "target"))
+                            (run::against(self.ranked_against, self.prior_targets, "target"))
                             @if self.prior_targets > 0 && !self.prior.is_empty() { " (" (self.prior) ")" } ". "
                         }
                         @if let Some(cost) = &self.cost { (cost.words()) "." }

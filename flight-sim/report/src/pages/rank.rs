@@ -1,12 +1,13 @@
 //! The page of `rank`.
 
+use flight_sim_replay::{Alarm, Basis, Skipped};
 use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::cost::{Cost, Measures};
 use super::detection::Detection;
-use super::run::{self, Alarm, Basis, Pairing, Skipped};
+use super::run::{self, Pairing};
 use super::standing::{CUES_NOTE, Standing};
 use crate::chart::{self, Axis, BLUE, GREY, Pen, Series, VERMILION};
 use crate::parts::{Column, figures, name, notices, panel, picture, table};
@@ -112,11 +113,11 @@ pub fn page(site: &mut Site, document: &Value) -> serde_json::Result<Page> {
     let summary = html! {
         p.lead {
             "Ranked by " b { (run::first(&ranked.rankers)) } " against "
-            (ranked.ranked_against.words(ranked.prior_rows, "item")) ". A higher score is more novel. "
+            (run::against(ranked.ranked_against, ranked.prior_rows, "item")) ". A higher score is more novel. "
             @if let Some(Labels { labelled, novel }) = ranked.labels {
                 "The labels cover " (several(labelled, "item")) " and call " (whole(novel)) " novel. "
             }
-            @if let Some(alarm) = &ranked.alarm { (alarm.words()) }
+            @if let Some(alarm) = &ranked.alarm { (run::threshold(alarm)) }
         }
         (figures(headline.into_iter().chain(measures.figures(&costs, "whole run"))))
         (notices(notes.into_iter().chain(run::skipped_notice(&ranked.skipped))))

@@ -1,5 +1,6 @@
 //! The page of `replay` and `demo`.
 
+use flight_sim_replay::{Basis, Skipped};
 use maud::{Markup, html};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -7,7 +8,7 @@ use serde_json::Value;
 
 use super::cost::Measures;
 use super::frame::{Frame, Target};
-use super::run::{self, Basis, Prior, Skipped};
+use super::run::{self, Prior};
 use super::scan;
 use super::standing::CUES_NOTE;
 use crate::chart::{self, Axis, BLUE, GREY, POINTS_MAX, Pen, Series, VERMILION};

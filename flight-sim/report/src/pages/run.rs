@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use flight_sim_replay::{Alarm, Basis, Skipped};
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -50,48 +51,23 @@ pub fn rankers(priors: &[Prior]) -> Markup {
     } }
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Basis {
-    Prior,
-    EachOther,
-    Model,
-}
-
-impl Basis {
-    pub fn words(self, earlier: usize, noun: &str) -> String {
-        match self {
-            Self::Prior => format!("a prior of {}", several(earlier, noun)),
-            Self::EachOther => "each other, since the prior is empty".into(),
-            Self::Model => "its model".into(),
-        }
+/// What a ranking was against, if the prior then had `earlier` of `noun`.
+pub fn against(basis: Basis, earlier: usize, noun: &str) -> String {
+    match basis {
+        Basis::Prior => format!("a prior of {}", several(earlier, noun)),
+        Basis::EachOther => "each other, since the prior is empty".into(),
+        Basis::Model => "its model".into(),
     }
 }
 
 /// The threshold that a planner asked for.
-#[derive(Deserialize)]
-pub struct Alarm {
-    per: String,
-    false_alarm_rate: f64,
-    calibrated_on: usize,
-    pub note: Option<String>,
-}
-
-impl Alarm {
-    pub fn words(&self) -> String {
-        format!(
-            "The alarm is set to fire on {} of typical {}s, going by {}.",
-            percent(self.false_alarm_rate),
-            self.per,
-            several(self.calibrated_on, "typical score")
-        )
-    }
-}
-
-#[derive(Deserialize)]
-pub struct Skipped {
-    file: String,
-    reason: String,
+pub fn threshold(alarm: &Alarm) -> String {
+    format!(
+        "The alarm is set to fire on {} of typical {}s, going by {}.",
+        percent(alarm.false_alarm_rate),
+        alarm.per.name(),
+        several(alarm.calibrated_on as usize, "typical score")
+    )
 }
 
 pub fn skipped_notice(files: &[Skipped]) -> Option<Markup> {

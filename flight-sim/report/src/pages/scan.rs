@@ -1,11 +1,12 @@
 //! The page of `scan`, which is also a part of the demo's.
 
+use flight_sim_replay::{Basis, Skipped};
 use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::cost::{Cost, Measures};
-use super::run::{self, Basis, Origin, Prior, Skipped};
+use super::run::{self, Origin, Prior};
 use super::standing::Standing;
 use crate::chart::{self, Axis, BLUE, GREY, Pen, Series, VERMILION};
 use crate::parts::{Column, figures, name, notices, panel, picture, table};
@@ -122,7 +123,7 @@ impl Scan {
                 " were scored by " (run::rankers(&self.priors))
                 ". A frame takes the score of its most novel tile. "
                 @if self.priors.len() > 1 { "Each camera has its own prior, so they take turns in the downlink. " }
-                @for (whose, alarm) in alarms() { (whose) (alarm.words()) " " }
+                @for (whose, alarm) in alarms() { (whose) (run::threshold(alarm)) " " }
             }
             (figures(headline.into_iter().chain(measured)))
             (notices(calibration.chain(of_run).chain(notes).chain(run::skipped_notice(&self.skipped))))
@@ -204,7 +205,7 @@ impl Frame {
             }
             p.note {
                 (several(self.tiles.len(), "tile")) " of " (several(self.bands, "band")) ", scored against "
-                (self.ranked_against.words(self.prior_tiles, "tile")) " (" (self.prior) "); " (self.dropped.len()) " dropped. "
+                (run::against(self.ranked_against, self.prior_tiles, "tile")) " (" (self.prior) "); " (self.dropped.len()) " dropped. "
                 @if let Some(cost) = &self.cost { (cost.words()) "." }
             }
             (notices(self.notes.iter().map(|note| name(note))))

@@ -1,11 +1,12 @@
 //! The page of `study`.
 
+use flight_sim_replay::Skipped;
 use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::cost::Measures;
-use super::run::{self, Pairing, Skipped};
+use super::run::{self, Pairing};
 use crate::parts::{Bar, Column, bars, cell, figures, name, notices, panel, shaded, table};
 use crate::sheet::{Sheet, list};
 use crate::site::{Page, Section, Site};

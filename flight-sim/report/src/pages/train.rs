@@ -1,10 +1,11 @@
 //! The page of `train`, and of `quantize`, which has no epochs.
 
+use flight_sim_replay::Skipped;
 use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::run::{self, Skipped};
+use super::run;
 use crate::chart::{self, Axis, BLUE, Pen, Series, VERMILION};
 use crate::parts::{Column, facts, figures, notices, panel, table};
 use crate::sheet::{Sheet, list};

@@ -35,7 +35,7 @@ pub fn heat_map(frame: Bands<'_>, tiles: &[Tile], tile_px: u32, caption: &str) -
     let longer_px = u64::from(frame.width_px.max(frame.height_px));
     let scaled = |px: u32| (u64::from(px) * u64::from(SIDE_PX) / longer_px) as u32;
     let panel = Size::new(scaled(frame.width_px).max(1), scaled(frame.height_px).max(1));
-    let resized = if longer_px > SIDE_PX.into() {
+    let resized = if longer_px > u64::from(SIDE_PX) {
         imageops::thumbnail(&frame.composite(), panel.width, panel.height)
     } else {
         let filter = imageops::FilterType::Nearest;

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use dropstone::wire::{Checksum, Envelope, Format, header};
+use dropstone::wire::{Checksum, Envelope, Format};
 use flight_sim_network::Recipe;
 use flight_sim_network::trainer::Checkpoint;
 use serde::{Deserialize, Serialize};
 
-use crate::stored::PendingFile;
+use crate::stored::{PendingFile, sealed};
 
 const NAME: &str = "train.checkpoint";
 
@@ -71,9 +71,7 @@ impl CheckpointFile {
             tile_checksums: self.tile_checksums,
             checkpoint: checkpoint.clone(),
         })?;
-        let checksum = Checksum::default().and(&contents);
-        let header = header(Format::CHECKPOINT, contents.len().try_into()?, checksum);
         let file = PendingFile::create(&self.path, Format::CHECKPOINT)?;
-        file.finish(&[&header[..], &contents].concat())
+        file.finish(&sealed(Format::CHECKPOINT, &contents))
     }
 }
