@@ -61,7 +61,7 @@ fn a_passed_ceiling_and_a_stale_figure_fail_the_check() {
 }
 
 #[test]
-fn a_users_configuration_takes_what_replay_holds_and_the_stored_state() {
+fn a_users_configuration_takes_what_replay_says() {
     let folder = folder_with("own.toml", SMALL);
     let budget = assert_ends(&folder, "budget --check --config own.toml --json --out out", 0, &[]);
     assert_eq!(budget["object"]["in_firmware"], true);
@@ -70,7 +70,7 @@ fn a_users_configuration_takes_what_replay_holds_and_the_stored_state() {
     let (planned, held) = (&budget["profiles"][0]["measured"], &replay["memory"]);
     let bytes = |of: &Value, name: &str| of[format!("{name}_bytes")].as_u64().unwrap();
     assert_eq!(
-        bytes(planned, "total") - bytes(planned, "buffer") - bytes(planned, "stack_static"),
+        bytes(planned, "total") - bytes(planned, "stack_static"),
         bytes(held, "total") - bytes(held, "stack"),
     );
 }

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use crate::parts::{Bar, bars, panel};
 use crate::sheet::Sheet;
 use crate::site::{Section, Site};
-use crate::words::{count, number, size, time};
+use crate::words::{count, size, time};
 
 pub const COMPUTER_BYTES: u64 = 16 << 20;
 const FUNCTIONS_MAX: usize = 25;
@@ -61,9 +61,11 @@ impl Measures {
     pub fn figures(&self, costs: &[&Cost], job: &str) -> Vec<(String, String)> {
         let job = if costs.len() == 1 { job.into() } else { format!("costliest {job}") };
         let most = costs.iter().max_by_key(|cost| cost.instructions);
+        let label = |it: &Cost| {
+            format!("PowerPC instructions for the {job}; modelled {}", time(it.seconds))
+        };
         let figures = [
-            most.map(|it| (count(it.instructions), format!("PowerPC instructions for the {job}"))),
-            most.map(|it| (time(it.seconds), "their modelled time at 133 MHz".into())),
+            most.map(|it| (count(it.instructions), label(it))),
             self.memory.as_ref().map(|it| (size(it.total_bytes), "memory, of 16 MiB".into())),
         ];
         figures.into_iter().flatten().collect()
@@ -115,8 +117,9 @@ impl Measures {
 }
 
 fn function_bar(line: &ProfileLine) -> Bar {
-    let words = format!("{} · {} ms", count(line.instructions), number(1e3 * line.slow_seconds));
-    Bar { label: line.function.clone(), value: line.instructions as f64, words }
+    let words = format!("{} · {:.2} ms", count(line.instructions), 1e3 * line.slow_seconds);
+    // A generic function's name can run to a page.
+    Bar { label: format!("{:.60}", line.function), value: line.instructions as f64, words }
 }
 
 /// A full bar is `full_bytes`, or else the largest part.
