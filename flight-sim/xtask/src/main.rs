@@ -59,6 +59,13 @@ fn demo(arguments: &[&str]) -> Result<()> {
 
 fn bench(arguments: &[&str]) -> Result<()> {
     prepare_to_emulate()?;
+    if arguments.contains(&"--peers") && arguments.contains(&"--update") {
+        // CI cannot lint this driver, since that downloads a peer.
+        let manifest = "flight-sim/peers/drivers/math/Cargo.toml";
+        let mut clippy =
+            cargo(&format!("clippy --locked --manifest-path={manifest} -- -Dwarnings"));
+        run(clippy.env("CARGO_TARGET_DIR", target()?))?;
+    }
     // The benchmark times the flight-sim that lies beside it.
     run(&mut cargo("build --release --package=flight-sim --package=flight-sim-bench"))?;
     hand_over(Command::new(target()?.join("release/flight-sim-bench")).args(arguments))
