@@ -1,24 +1,19 @@
-// In: whether to score by columns, trees, rows to a tree, values, prior rows, batch rows, then both
-// tables row by row. Out: the batch's scores. Two intervals: fit, score.
+// In: trees, rows to a tree, values, prior rows, batch rows, then both tables row by row.
+// Out: the batch's scores. Two intervals: fit, score.
 #include "headers_joined.hpp"
 
 #include "driver.h"
 
-static std::vector<float> take_table(size_t rows, size_t values, bool by_columns) {
-    std::vector<float> table(rows * values);
-    for (size_t at = 0; at < table.size(); at++) {
-        take(&table[by_columns ? at % values * rows + at / values : at], sizeof(float));
-    }
-    return table;
-}
-
 int main(int count, char **arguments) {
     open_files(count, arguments);
-    const bool by_columns = take_word();
     const size_t trees = take_word(), tree_rows = take_word(), values = take_word();
     const size_t prior_rows = take_word(), batch_rows = take_word();
-    std::vector<float> prior = take_table(prior_rows, values, true);
-    std::vector<float> batch = take_table(batch_rows, values, by_columns);
+    std::vector<float> prior(prior_rows * values), batch(batch_rows * values);
+    // isotree fits on columns, and scores rows quicker than columns.
+    for (size_t at = 0; at < prior.size(); at++) {
+        take(&prior[at % values * prior_rows + at / values], sizeof(float));
+    }
+    take(batch.data(), batch.size() * sizeof(float));
     std::vector<double> depths(batch_rows);
     IsoForest forest;
 
@@ -41,7 +36,7 @@ int main(int count, char **arguments) {
 
     meter_start();
     predict_iforest<float, int>(
-        batch.data(), nullptr, by_columns, values, 0,
+        batch.data(), nullptr, /* is_col_major */ false, values, 0,
         /* sparse data */ nullptr, nullptr, nullptr, nullptr, nullptr, nullptr,
         batch_rows, /* threads */ 1, /* standardize */ true, &forest, nullptr, depths.data(),
         nullptr, nullptr, nullptr);

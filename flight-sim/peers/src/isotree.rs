@@ -20,24 +20,10 @@ const PACKAGE: Package = Package {
 const FLAGS: &str = "-O3 -ffast-math -D_USE_XOSHIRO -D_USE_ROBIN_MAP -DNO_LONG_DOUBLE \
     -Iisotree-0.6.1.post10/src";
 
-/// Two ways to score, after the same fit.
-#[derive(Clone, Debug)]
-pub struct Forest {
-    /// A table stored by rows: each row goes through every tree.
-    pub by_rows: Fitted,
-    /// One stored by columns: each tree takes every row, which misses the cache less.
-    pub by_columns: Fitted,
-}
-
 /// Fits `trees` to at most `tree_rows` rows each, and scores.
-pub fn forest(target: &Path, trees: usize, tree_rows: usize, rows: Rows) -> Result<Forest> {
+pub fn forest(target: &Path, trees: usize, tree_rows: usize, rows: Rows) -> Result<Fitted> {
     let mut shop = Workshop::open(target, "isotree", &[PIP])?;
     PACKAGE.unpack_from_pypi(&mut shop)?;
     let program = shop.driver("forest.cpp", include_str!("../drivers/isotree.cpp"), FLAGS)?;
-    let run = |by_columns: bool| {
-        Input::default()
-            .words([by_columns.into(), trees, tree_rows, rows.dims])
-            .run_on_rows(&program, rows)
-    };
-    Ok(Forest { by_rows: run(false)?, by_columns: run(true)? })
+    Input::default().words([trees, tree_rows, rows.dims]).run_on_rows(&program, rows)
 }

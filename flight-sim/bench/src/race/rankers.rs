@@ -72,13 +72,8 @@ fn tables<'a>(
         let table = table()?;
         let theirs = isotree::forest(target, TREES, TREE_ROWS, rows_of(&table))?;
         let ours = ours(RankerKind::Iforest, &table)?;
-        let lines = |peer, theirs: &Fitted| {
-            let agreement = Agreement::of_random_scores(&ours.output, &theirs.scored.scores, 0.6);
-            fit_and_score(peer, &ours, theirs, agreement)
-        };
-        let [fit, by_rows] = lines("isotree", &theirs.by_rows);
-        let [_, by_columns] = lines("isotree, by columns", &theirs.by_columns);
-        Ok(vec![fit, by_rows, by_columns])
+        let agreement = Agreement::of_random_scores(&ours.output, &theirs.scored.scores, 0.6);
+        Ok(fit_and_score("isotree", &ours, &theirs, agreement).into())
     };
     let rx = move || {
         let table = table()?;
