@@ -17,9 +17,9 @@ pub struct View {
 
 /// How much of a cell is rock, with a soft rim so that no seam gives a changed rock away.
 fn cover(labels: &[Label], at: usize) -> f32 {
-    let near = [at, at, at.wrapping_sub(1), at + 1, at.wrapping_sub(SIDE), at + SIDE];
-    let rock = near.iter().filter(|&&at| labels.get(at).is_some_and(|label| label[0] > 0));
-    rock.count() as f32 / near.len() as f32
+    let rock = |at: usize| labels.get(at).map_or(0, |label| u8::from(label[0] > 0));
+    let beside = rock(at.wrapping_sub(1)) + rock(at + 1);
+    f32::from(2 * rock(at) + beside + rock(at.wrapping_sub(SIDE)) + rock(at + SIDE)) / 6.0
 }
 
 /// Makes the rocks lighter or darker than they were beside their ground.
@@ -92,18 +92,23 @@ pub fn cut(
     let origin = [(0, centre_x), (1, centre_y)].map(|(axis, centre)| {
         fixed(centre + reach as f32) - (step_x[axis] + step_y[axis]) * (2 * SIDE as i32 - 1) / 2
     });
-    let pixel = |x: usize, y: usize| {
-        let [x, y] = [0, 1]
-            .map(|axis| (origin[axis] + step_x[axis] * x as i32 + step_y[axis] * y as i32) >> 16);
-        columns[x as usize] + rows[y as usize]
-    };
     let (mut light, mut labels) = (vec![0; SIDE * SIDE], vec![Label::default(); SIDE * SIDE]);
-    for y in 0..SIDE {
-        for x in 0..SIDE {
-            let pixels = [(0, 0), (1, 0), (0, 1), (1, 1)]
-                .map(|(right, down)| pixel(2 * x + right, 2 * y + down));
-            light[y * SIDE + x] = pixels.iter().map(|&pixel| u16::from(scene.grey[pixel])).sum();
-            labels[y * SIDE + x] = scene.labels[pixels[3 - x % 2 - 2 * (y % 2)]];
+    let rows_out = light.chunks_mut(SIDE).zip(labels.chunks_mut(SIDE));
+    for (y, (light, labels)) in (0..).zip(rows_out) {
+        for down in 0..2 {
+            let mut place = [0, 1].map(|axis| origin[axis] + step_y[axis] * (2 * y + down));
+            let mut next_pixel = || {
+                let pixel = columns[(place[0] >> 16) as usize] + rows[(place[1] >> 16) as usize];
+                place = [place[0] + step_x[0], place[1] + step_x[1]];
+                pixel
+            };
+            for (x, (light, label)) in light.iter_mut().zip(&mut *labels).enumerate() {
+                let (left, right) = (next_pixel(), next_pixel());
+                *light += u16::from(scene.grey[left]) + u16::from(scene.grey[right]);
+                if down != y % 2 {
+                    *label = scene.labels[if x % 2 == 0 { right } else { left }];
+                }
+            }
         }
     }
     View { light, labels }
