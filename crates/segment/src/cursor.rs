@@ -9,7 +9,7 @@ use crate::brightness::choose_tones;
 use crate::grid::Grid;
 use crate::memory::{Regions, Scratch};
 use crate::model::Model;
-use crate::network::{self, Cell, LAYERS};
+use crate::network::{self, Cell, LAYERS, verdict};
 use crate::params::SegmentParams;
 use crate::reduce::reduce_row;
 use crate::regions::{Flood, Labeller, Selector, aim, mask, queue};
@@ -38,7 +38,7 @@ enum Phase {
     Start,
     Reduce,
     Layer(usize),
-    Score,
+    Verdict,
     Mask,
     Label,
     Part,
@@ -63,7 +63,7 @@ impl Cursor {
     ) -> Progress {
         match self.phase {
             Phase::Start | Phase::Reduce => self.reduce(frame, scratch),
-            Phase::Layer(_) | Phase::Score => self.classify(model, scratch),
+            Phase::Layer(_) | Phase::Verdict => self.classify(model, scratch),
             Phase::Done => {}
             _ => self.outline(zones, params, scratch, found),
         }
@@ -110,12 +110,14 @@ impl Cursor {
             let shape = network::shape_at(grid, layer.level);
             let row_cost = shape.stride * network::cell_cost(layer);
             let next =
-                if plane + 1 < LAYERS.len() { Phase::Layer(plane + 1) } else { Phase::Score };
+                if plane + 2 < LAYERS.len() { Phase::Layer(plane + 1) } else { Phase::Verdict };
             let rows = self.next_rows(shape.height, row_cost, next);
             network::fill_rows(grid, brightness, model, plane, rows, cells);
         } else {
-            let rows = self.next_rows(grid.height / 2, grid.stride * 40, Phase::Mask);
-            network::score_rows(grid, model, rows, cells, odds);
+            let shape = network::shape_at(grid, 0);
+            let row_cost = shape.stride * (LAYERS.last().map_or(0, network::cell_cost) + 80);
+            let turns = self.next_rows(verdict::turn_count(shape), row_cost, Phase::Mask);
+            verdict::take_turns(grid, model, turns, cells, odds);
         }
     }
 

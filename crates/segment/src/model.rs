@@ -44,7 +44,7 @@ pub enum ModelError {
     Header,
 }
 
-/// Checked model bytes. Sums wrap, so no weights are unsafe or change what the network costs.
+/// Checked model bytes. Sums wrap, so no weights are unsafe.
 #[derive(Clone, Copy, Debug)]
 pub struct Model<'a>(&'a [u8; MODEL_BYTES_MAX]);
 

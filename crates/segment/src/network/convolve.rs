@@ -74,11 +74,11 @@ impl<'a> Filter<'a> {
         filter
     }
 
-    /// Fills row `y`, in whole tiles.
+    /// Fills row `y` from column `x` on, in whole tiles.
     #[inline(never)]
-    pub fn apply_row(&self, y: usize, row: &mut [Cell]) {
+    pub fn apply_row(&self, x: usize, y: usize, row: &mut [Cell]) {
         const REACH: usize = (TILE - 1) * QUADS + 1;
-        let mut start = y * self.stride * QUADS;
+        let mut start = (y * self.stride + x) * QUADS;
         for tile in row.as_chunks_mut::<TILE>().0 {
             let mut sums = [self.biases; TILE];
             for terms in span(&self.terms, 0, self.term_count) {
@@ -139,7 +139,7 @@ mod tests {
             let packed: Vec<Weights> = weights.iter().map(pack).collect();
             let shape = Shape { width: TILE, height: 1, stride: TILE + 2 };
             let mut row = [Cell::default(); TILE];
-            Filter::new(shape, [(&plane[..], Kernel::Square)].into_iter(), &packed).apply_row(0, &mut row);
+            Filter::new(shape, [(&plane[..], Kernel::Square)].into_iter(), &packed).apply_row(0, 0, &mut row);
             for (x, cell) in row.iter().enumerate() {
                 let window = (0..9).flat_map(|tap| plane[tap / 3 * shape.stride + x + tap % 3]);
                 let products = |channel: usize| window.clone().zip(&weights[1..]).map(move |(value, weights)| i32::from(value) * weights[channel]);

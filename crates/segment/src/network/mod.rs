@@ -5,6 +5,7 @@
 mod convolve;
 mod graph;
 mod resample;
+pub(crate) mod verdict;
 
 pub use graph::{Kernel, LAYERS, LEVELS, Layer, Run, Source};
 
@@ -68,7 +69,7 @@ pub(crate) fn cell_cost(layer: &Layer) -> usize {
     100 + 90 * layer.taps()
 }
 
-/// Fills some rows of one plane. All earlier planes are complete.
+/// Fills some rows of any plane but the last. All earlier planes are complete.
 pub(crate) fn fill_rows(
     grid: Shape,
     brightness: &[u8],
@@ -93,12 +94,28 @@ pub(crate) fn fill_rows(
             let (coarser, cells) = (shape_at(grid, layer.level + 1), input(from));
             fill(shape, output, rows, |y, row| resample::enlarge_row(coarser, cells, y, row));
         }
-        Source::Convolve(inputs) => {
-            let inputs = inputs.iter().map(|&(from, kernel)| (input(from), kernel));
-            let filter = convolve::Filter::new(shape, inputs, model.layer(plane));
-            fill(shape, output, rows, |y, row| filter.apply_row(y, row));
+        Source::Convolve(_) => {
+            let filter = filter_of(grid, model, plane, earlier);
+            fill(shape, output, rows, |y, row| filter.apply_row(0, y, row));
         }
     }
+}
+
+/// The convolution that fills `plane` from the `earlier` ones.
+#[inline(never)]
+fn filter_of<'a>(
+    grid: Shape,
+    model: &Model<'a>,
+    plane: usize,
+    earlier: &'a [Cell],
+) -> convolve::Filter<'a> {
+    let (level, inputs) = match LAYERS.get(plane) {
+        Some(&Layer { level, source: Source::Convolve(inputs) }) => (level, inputs),
+        _ => (0, &[][..]),
+    };
+    let input = |from| earlier.get(start_of(grid, from)..).unwrap_or_default();
+    let inputs = inputs.iter().map(|&(from, kernel)| (input(from), kernel));
+    convolve::Filter::new(shape_at(grid, level), inputs, model.layer(plane))
 }
 
 /// `fill_row` may write past the row's width, up to a whole tile: the border then replaces that.
@@ -111,32 +128,5 @@ fn fill(
     for y in rows {
         fill_row(y, span_mut(plane, shape.index(0, y), shape.stride - 2));
         shape.extend_row(plane, y);
-    }
-}
-
-/// Fills rows of `odds`, a plane of level 0, from the last layer.
-#[inline(never)]
-pub(crate) fn score_rows(
-    grid: Shape,
-    model: &Model,
-    rows: Range<usize>,
-    cells: &[Cell],
-    odds: &mut [Odds],
-) {
-    let shape = shape_at(grid, 0);
-    let last = cells.get(start_of(grid, LAYERS.len() - 1)..).unwrap_or_default();
-    let outputs: [_; OUTPUTS] = core::array::from_fn(|output| model.output(output));
-    for y in rows {
-        for (odds, cell) in shape.row_mut(odds, y).iter_mut().zip(shape.row(last, y)) {
-            for (odds, (bias, weights)) in odds.iter_mut().zip(&outputs) {
-                let terms = cell
-                    .iter()
-                    .zip(weights)
-                    .map(|(&value, weight)| weight.wrapping_mul(value.into()));
-                let sum = terms.fold(*bias, i32::wrapping_add);
-                *odds = (sum >> (VALUE_BITS + WEIGHT_BITS - 4)).clamp(-127, 127) as i8;
-            }
-        }
-        shape.extend_row(odds, y);
     }
 }

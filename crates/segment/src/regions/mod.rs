@@ -1,4 +1,4 @@
-//! From the network's verdict to outlines: mask, label, part, aim, trace and select.
+//! From the network's verdict to outlines: mask, label, queue, flood, aim, trace and select.
 
 pub mod aim;
 mod flood;
