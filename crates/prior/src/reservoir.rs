@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use dropstone_base::{Batch, Carver, Layout, Row};
 use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use zerocopy::IntoBytes;
 
 use crate::Spec;

@@ -4,7 +4,7 @@ use dropstone_base::limits::{CROP_PX, VALUE_MAX};
 use dropstone_base::{Batch, Carver, Layout, Row};
 use dropstone_prior::{Intake, Needs, Record, Scale, Spec};
 use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 struct Prior {
     spec: Spec,

@@ -9,7 +9,7 @@ use dropstone_base::{Batch, Carver, Layout, Progress, Row};
 use dropstone_prior::{Needs, Record};
 use dropstone_ranker::{Cursor, Ranker, Score, Scored, Unsuited};
 use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 const BYTES_PER_UNIT: usize = 24 * 1024;
 /// A row's own cost is that of hashing this many more bytes.

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use rand_xoshiro::Xoshiro128PlusPlus;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use serde::Serialize;
 
 use crate::Case;

@@ -2,7 +2,7 @@
 
 use nalgebra::DMatrix;
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 /// The score of each column of `batch`, from `trees` trees of up to `tree_rows` columns of `prior`.
 pub fn isolation_forest(

@@ -1,7 +1,7 @@
 //! Seeded draws.
 
 use rand_xoshiro::Xoshiro128PlusPlus;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 pub struct Random(Xoshiro128PlusPlus);
 

@@ -2,7 +2,7 @@
 
 use glam::{FloatExt, Vec2, Vec3};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 /// A stream of seeded numbers, the same on every machine.
 pub struct Chance(Xoshiro256PlusPlus);

@@ -11,7 +11,7 @@ mod verdicts;
 use dropstone_base::{Point, ZoneMap};
 use dropstone_geometry::{Aim, Safety, View, ZoneCursor, assess};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 /// Most frames in these tests are this wide and high.
 const SIDE_PX: u32 = 1024;

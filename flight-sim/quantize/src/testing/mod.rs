@@ -7,7 +7,7 @@ use dropstone_autoencoder::format::{
 };
 use flight_sim_network::{LayerRecipe, Normalization, Recipe, TILE_AREA_PX};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 pub use crate::convolution::Shape;
 pub use crate::stored::{Stored, StoredLayer};

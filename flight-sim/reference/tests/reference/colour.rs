@@ -7,7 +7,7 @@ use dropstone_rx::Rx;
 use dropstone_spectral::{Cursor, Scratch, columns};
 use flight_sim_reference::{DMatrix, Fit, spectral};
 use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 /// Rough, sloping ground of one colour, with a patch and a fleck of others, before rounding.
 fn scene(bands: usize, seed: u64) -> Vec<[f64; CROP_PX]> {

@@ -9,7 +9,7 @@ use dropstone_ranker::Ranker;
 use dropstone_ranker::testing::{Bench, vectors};
 use dropstone_rx::Rx;
 use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 fn damaged<R: Ranker>(ranker: R, layout: Layout, seed: u64) -> Bench<R> {
     let mut draws = SplitMix64::seed_from_u64(seed);

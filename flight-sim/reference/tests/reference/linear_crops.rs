@@ -8,7 +8,7 @@ use dropstone_pca::Pca;
 use dropstone_ranker::testing::{Bench, Outcome, rank};
 use flight_sim_reference::{DMatrix, Fit};
 use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 fn batch(crops: &[Crop]) -> Batch<'_> {
     Batch::Crops { bands: 1, crops }

@@ -9,7 +9,7 @@ use dropstone_ranker::testing::{Bench, Outcome, rank, vectors};
 use dropstone_rx::Rx;
 use flight_sim_reference::{DMatrix, Fit, standardize};
 use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 fn batch(rows: &DMatrix<i32>) -> Batch<'_> {
     Batch::Vectors { dims: rows.nrows() as u32, values: rows.as_slice() }

@@ -5,7 +5,7 @@ use dropstone_lrx::LocalRx;
 use dropstone_ranker::testing::rank;
 use flight_sim_reference::{DMatrix, local_rx};
 use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 /// Bands that share a slope and speckle of strength `shared`, each with `own` speckle on top.
 fn scene(bands: usize, shared: u32, own: u32) -> Vec<Crop> {

@@ -7,7 +7,7 @@ use dropstone_ranker::{Ranker, Unsuited};
 use flight_sim_evaluate::spearman;
 use flight_sim_reference::{DMatrix, nearest};
 use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 const DIMS: usize = 5;
 type Row = [i32; DIMS];
