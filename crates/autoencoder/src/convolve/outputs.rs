@@ -2,7 +2,7 @@
 
 use zerocopy::FromBytes;
 
-use super::sweep::{Place, STRIP_PX, Sweep};
+use super::sweep::{NARROW_STRIP_PX, Place, STRIP_PX, Sweep};
 use crate::format::Channel;
 use crate::layer::Tensor;
 use crate::rescale::Rescale;
@@ -69,15 +69,25 @@ impl<'a> Destination<'a> {
         planes: &mut [T],
         narrow: impl Fn(u32) -> T + Copy,
     ) -> Option<()> {
-        let is_plain = (self.columns, self.sum_words) == (STRIP_PX, 3 * STRIP_PX);
+        let Self { strip_px, to_next_row, .. } = *self;
+        let is_plain = (self.columns, self.sum_words) == (strip_px, 3 * strip_px);
+        let second = NARROW_STRIP_PX * self.spread;
+        let starts = match strip_px {
+            STRIP_PX => [0, second, to_next_row, to_next_row + second],
+            _ => [0, to_next_row, 0, 0],
+        };
         for (index, (channel, &bias)) in channels.iter().zip(biases).enumerate() {
             let rescale = Rescale::new(channel, bias, self.output.limit);
             let sums = sums.split_off(..self.sum_words)?;
             let plane = planes.get_mut(index * self.to_next_channel..)?;
             let halves = plane.split_at_mut_checked(self.to_lower_half)?;
             match (is_plain, self.spread) {
-                (true, 1) => write_group::<T, 1>(&rescale, sums, halves, self.to_next_row, narrow),
-                (true, _) => write_group::<T, 2>(&rescale, sums, halves, self.to_next_row, narrow),
+                (true, 1) => {
+                    write_group::<T, 1>(&rescale, sums.get(strip_px..)?, halves, &starts, narrow)
+                }
+                (true, _) => {
+                    write_group::<T, 2>(&rescale, sums.get(strip_px..)?, halves, &starts, narrow)
+                }
                 (false, _) => self.write_groups(&rescale, sums, halves, narrow),
             }?;
         }
@@ -110,20 +120,18 @@ impl<'a> Destination<'a> {
     }
 }
 
-/// The same for whole strips of one group, which most layers have.
+/// The same for whole strips of one group, which most layers have. `sums` are the two rows',
+/// and each run of them has its place in `starts`.
 #[inline(always)]
 fn write_group<T, const SPREAD: usize>(
     rescale: &Rescale,
     sums: &[u32],
     (upper, lower): (&mut [T], &mut [T]),
-    to_next_row: usize,
+    starts: &[usize; 4],
     narrow: impl Fn(u32) -> T,
 ) -> Option<()> {
-    const RUN_PX: usize = STRIP_PX / 2;
-    let runs = sums.get(STRIP_PX..3 * STRIP_PX)?.as_chunks::<RUN_PX>().0;
-    let starts = [0, RUN_PX * SPREAD, to_next_row, to_next_row + RUN_PX * SPREAD];
-    for (words, start) in runs.iter().zip(starts) {
-        let span = start..start + (RUN_PX - 1) * SPREAD + 1;
+    for (words, &start) in sums.as_chunks::<NARROW_STRIP_PX>().0.iter().zip(starts) {
+        let span = start..start + (NARROW_STRIP_PX - 1) * SPREAD + 1;
         let (upper, lower) = (upper.get_mut(span.clone())?, lower.get_mut(span)?);
         for (column, word) in words.iter().enumerate() {
             *upper.get_mut(column * SPREAD)? = narrow(rescale.apply((word >> 16) as i32));
