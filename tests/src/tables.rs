@@ -188,3 +188,21 @@ fn the_forest_gives_the_authors_order_for_each_of_ten_seeds() {
         assert_eq!(ceilings::passed(&cost.whole, ceilings::FOREST), [""; 0], "seed {seed}");
     }
 }
+
+#[test]
+fn nearest_keeps_its_steps_short_when_no_prototype_can_be_ruled_out() {
+    for (prototypes, dims) in [(8, 2), (256, 4), (1024, 16)] {
+        // Beside one far row, all the others lie within rounding of each other.
+        let huddled = |rows: usize| {
+            let value = |at| if at < dims { 1e4 } else { (at * at % 97) as f64 };
+            let names = (0..rows).map(|row| row.to_string()).collect();
+            Features { columns: None, dims, names, values: (0..rows * dims).map(value).collect() }
+        };
+        let settings =
+            format!("ranker = [{{ kind = 'nearest', prototypes = {prototypes}, neighbours = 8 }}]");
+        let ranked =
+            ranked(&setup(Target::Ppc750, &settings), huddled(prototypes + 40), huddled(400));
+        let longest = ranked.cost.unwrap().whole.longest_step;
+        assert!(longest <= ceilings::STEP, "{prototypes} prototypes: {longest}");
+    }
+}

@@ -1,5 +1,5 @@
 //! The flight object's own `memcpy` and `memset`. The compiler's move one word for every four or five
-//! instructions, which came to a twentieth of a frame. These stay private to the object.
+//! instructions, and every step calls them. The object's build makes these two private to it.
 
 use core::hint::black_box;
 use core::mem::MaybeUninit;

@@ -78,7 +78,8 @@ impl<'a> Standardized<'a> {
     /// The rows whose searches make one unit of work, even if no prototype is ruled out early.
     pub fn rows_per_unit(&self, searches: usize) -> usize {
         const QUADS_PER_UNIT: usize = 10_000;
-        let per_prototype = self.quads() + 1;
+        // Taking a prototype that is within reach costs as much as four more quads.
+        let per_prototype = self.quads() + 4;
         let prototypes = self.prototypes.len() / self.quads() + 8;
         (QUADS_PER_UNIT / (searches * prototypes * per_prototype).max(1)).max(1)
     }
@@ -115,7 +116,7 @@ impl Search<'_> {
     /// `reach` gives a square with [`REACH_BITS`] for the prototype's item of `each`.
     ///
     /// The rest are ruled out by high words, which round down, and mostly after their first values.
-    #[inline(never)]
+    #[inline(always)]
     pub fn next<T>(&mut self, each: &[T], reach: impl Fn(&T) -> u32) -> Option<(usize, u64)> {
         let (Probe { head, tail }, mut rest) = (self.probe, self.rest);
         let mut each = each.get(self.index..)?.iter();
