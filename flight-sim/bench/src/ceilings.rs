@@ -1,5 +1,4 @@
-//! The most instructions that each piece of work may take, on any seed. Most are half of a peer's
-//! count on the same work: see `docs/peers.md`.
+//! The most instructions that each piece of work may take, on any seed.
 
 use flight_sim_replay::Cost;
 

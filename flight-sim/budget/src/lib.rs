@@ -14,15 +14,13 @@ use std::thread;
 
 use anyhow::{Context, Result};
 use flight_sim_emulator::FLIGHT_OBJECT;
+pub use flight_sim_replay::COMPUTER_BYTES;
 use serde::Serialize;
 
 pub use figures::{Figures, Table};
 pub use object::Object;
 pub use outcome::Outcome;
 pub use profile::Profile;
-
-/// The memory of the computer.
-pub const COMPUTER_BYTES: u64 = 16 << 20;
 
 /// An object's audit, and what it takes under some profiles.
 #[derive(Clone, Debug, Serialize)]

@@ -38,6 +38,9 @@ use image::Image;
 use mailbox::Mailbox;
 use qemu::Qemu;
 
+/// The memory of the flight computer.
+pub const COMPUTER_BYTES: u64 = flight_sim_board::RAM_BYTES as u64;
+
 /// How to run the emulator.
 #[derive(Clone, Debug)]
 pub struct Options {

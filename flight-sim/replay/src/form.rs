@@ -25,6 +25,11 @@ impl Form {
         self.width_px as usize * self.height_px as usize * self.bands as usize * self.sample_bytes
     }
 
+    /// A grey picture has one, even if it was saved as RGB.
+    pub fn distinct_bands(&self) -> u32 {
+        if self.is_grey { 1 } else { self.bands }
+    }
+
     pub fn is_tile(&self) -> bool {
         [self.width_px, self.height_px] == [TILE_SIDE_PX; 2]
     }

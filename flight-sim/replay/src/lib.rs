@@ -33,6 +33,7 @@ pub use config::Config;
 pub use convert::flight_view;
 pub use cost::Cost;
 pub use dropstone_prior::HISTORY_SCORES;
+pub use flight_sim_emulator::COMPUTER_BYTES;
 pub use labels::Labels;
 pub use memory::Memory;
 pub use mission::{GivenTarget, LeftOut, Mission};

@@ -92,8 +92,14 @@ impl SavedPriors {
             .unwrap_or_default())
     }
 
-    pub(crate) fn is_bare(&self) -> bool {
-        self.bare.is_some()
+    /// Refuses to give a bare prior to two tracks.
+    pub(crate) fn refuse_if_bare(&self, first: &Track, second: &Track) -> Result<()> {
+        ensure!(
+            self.bare.is_none(),
+            "the saved prior does not say whose it is, and there are frames of both {first} and \
+             {second}: run one camera with it first, and save it again"
+        );
+        Ok(())
     }
 
     /// The track's own, or a bare one.

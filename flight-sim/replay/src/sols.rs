@@ -1,7 +1,7 @@
 //! Replays a mission: each frame in turn, and a commit at the end of each sol. Each camera has an
 //! engine and a prior of its own.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use dropstone::Params;
 use flight_sim_formats::{Entry, Frame};
 use serde::Serialize;
@@ -144,12 +144,8 @@ impl Fleet {
             return Ok(&mut self.runs[place]);
         }
         ensure!(self.runs.len() < TRACKS_MAX, "the frames need more than {TRACKS_MAX} priors");
-        if let Some(first) = self.runs.first().filter(|_| self.saved.is_bare()) {
-            bail!(
-                "the saved prior does not say whose it is, and there are frames of both {} and \
-                 {track}: replay one camera with it first, and save it again",
-                first.record.track
-            );
+        if let Some(first) = self.runs.first() {
+            self.saved.refuse_if_bare(&first.record.track, &track)?;
         }
         let sizing = Sizing::fit(setup, mission, &track)?;
         let prior = self.saved.get(&track).map(|prior| prior.bytes.clone());

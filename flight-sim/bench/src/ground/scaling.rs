@@ -1,6 +1,7 @@
 //! Each command on some work, and on several times that work.
 
 use anyhow::{Context, Result};
+use flight_sim_replay::COMPUTER_BYTES;
 use flight_sim_synth::Chance;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -10,8 +11,6 @@ use crate::{Count, Sheet};
 
 /// The larger input is other ground, on which the same work may cost a little more.
 const ALLOWANCE: f64 = 1.1;
-
-const COMPUTER_BYTES: u64 = 16 << 20;
 
 struct Pair {
     work: &'static str,

@@ -24,7 +24,8 @@ pub struct Real {
 impl Real {
     /// `None` without `DROPSTONE_DATA`. Archives are unpacked in `unpack_in`, and stay there.
     pub fn find(unpack_in: &Path) -> Option<Self> {
-        Some(Self { folder: env::var_os("DROPSTONE_DATA")?.into(), unpack_in: unpack_in.into() })
+        let folder = env::var_os("DROPSTONE_DATA").filter(|folder| !folder.is_empty())?;
+        Some(Self { folder: folder.into(), unpack_in: unpack_in.into() })
     }
 
     /// A path in the data, which must be there.

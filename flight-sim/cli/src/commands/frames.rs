@@ -20,7 +20,7 @@ pub fn prepare(setup: &Setup, mut mission: Mission, targets: Option<&Path>) -> R
     }
     if mission.entries.is_empty() {
         show::skipped(&mission.skipped);
-        bail!("no readable frame was found: flight-sim reads {FORMATS}");
+        bail!("no frame was found that can be run. flight-sim reads {FORMATS}");
     }
     if let Some(table) = targets {
         let unused = mission.give_targets(table)?;

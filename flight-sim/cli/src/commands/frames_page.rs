@@ -94,7 +94,8 @@ fn row(target: &TargetRecord, picked: Option<&Reason>) -> String {
                 .iter()
                 .map(|cue| format!("{} {}", cue.value, cue.direction))
                 .collect();
-            format!("PICK ({}): {}", reason.role, cues.join(", "))
+            let colon = if cues.is_empty() { "" } else { ": " };
+            format!("PICK ({}){colon}{}", reason.role, cues.join(", "))
         }
         (None, Some(why_not)) => format!("not cleared: {why_not}"),
         (None, None) => "cleared".into(),

@@ -79,6 +79,41 @@ fn a_scan_gives_each_camera_a_prior_and_a_turn_in_the_downlink() {
 }
 
 #[test]
+fn a_scanned_picture_goes_with_a_camera_of_its_bands_and_a_bare_prior_with_one_camera() {
+    let desk = Desk::with_sols(3);
+    let colour = [1, 2, 3].map(|sol| levels(&desk, sol)).concat();
+    write_array(&desk, "m/0001ML000935000C", [3, 384, 384], &colour);
+    write_array(&desk, "m/0002ML000935001C", [3, 384, 384], &colour);
+    write_array(&desk, "m/grey_sol3", [3, 384, 384], &levels(&desk, 1).repeat(3));
+    let json = desk.run("scan m --json --target host").json();
+    assert_eq!(column(&json["frames"], "prior")[1..], ["Mastcam in 3 bands", "Navcam"]);
+
+    let desk = download();
+    desk.run(
+        "scan download/late/NLB_519216253EDR_F0542784NCAM00001M1.npy --target host --save-prior p",
+    );
+    let saved = fs::read(desk.path("p")).unwrap();
+    let list =
+        dropstone::wire::Envelope::open(dropstone::wire::Format::PRIOR, &saved).unwrap().rest;
+    desk.write("bare", &saved[..saved.len() - list.len()]);
+    desk.run("scan download --prior bare --target host").assert_refused(&["whose it is"]);
+}
+
+#[test]
+fn an_undated_frame_is_not_given_the_targets_of_a_real_sol() {
+    let desk = Desk::with_sols(1);
+    for name in ["f/sol1", "f/picture"] {
+        write_array(&desk, name, [1, 384, 384], &levels(&desk, 1));
+    }
+    for (file, count) in [("", 0), ("picture", 1)] {
+        let rows = format!("1,,1,10,10,40,40\n2,{file},1,10,10,40,40\n");
+        desk.write("t.csv", format!("sol,file,id,x,y,width,height\n{rows}"));
+        let json = desk.run("replay f --targets t.csv --json --target host").json();
+        assert_eq!([0, 1].map(|at| length(&json["frames"][at]["targets"])), [1, count]);
+    }
+}
+
+#[test]
 fn undated_frames_take_no_sol_from_real_ones() {
     let desk = Desk::with_sols(3);
     let names = ["early/sol1", "early/a", "early/b", "late/sol2", "undated/a", "undated/b"];

@@ -53,8 +53,21 @@ impl Places {
     /// The rows that fit the frame of this sol and name, in order. Letter case, the ending and
     /// leading folders of the file's name may differ.
     pub fn fitting(&self, sol: u32, name: &str) -> Vec<usize> {
+        self.rows_for(sol, name, true)
+    }
+
+    /// Those of them that name a file. They alone can speak of an undated frame among dated ones,
+    /// whose sol is made up and may be that of real frames.
+    pub fn naming(&self, sol: u32, name: &str) -> Vec<usize> {
+        self.rows_for(sol, name, false)
+    }
+
+    fn rows_for(&self, sol: u32, name: &str, or_no_file: bool) -> Vec<usize> {
         let name = stem(name);
-        let keys = [None].into_iter().chain(name.file_name().map(|last| Some(last.into())));
+        let keys = or_no_file
+            .then_some(None)
+            .into_iter()
+            .chain(name.file_name().map(|last| Some(last.into())));
         let candidates = keys.filter_map(|last| self.rows.get(&(sol, last))).flatten();
         let fitting = candidates.filter(|(_, file)| name.ends_with(file) || file.ends_with(&name));
         let mut rows = Vec::from_iter(fitting.map(|&(row, _)| row));

@@ -82,6 +82,7 @@ pub fn targets_per_frame<'a, 'f>(
 ) -> Result<Vec<Vec<&'a Target>>, TableError> {
     let places = Places::of(targets.iter().map(|target| &target.place));
     let mut owners: Vec<Option<&Entry>> = vec![None; targets.len()];
+    let has_dated = frames.iter().any(Entry::is_dated);
     let own_targets = |frame @ Entry { sol, name, .. }: &'f Entry| {
         let own = |row: usize| match owners[row].replace(frame) {
             None => Ok(&targets[row]),
@@ -90,7 +91,9 @@ pub fn targets_per_frame<'a, 'f>(
                 Err(TableError::FrameAmbiguous { id: targets[row].id, first, second })
             }
         };
-        places.fitting(*sol, name).into_iter().map(own).collect()
+        let is_made_up = has_dated && !frame.is_dated();
+        let rows = if is_made_up { places.naming(*sol, name) } else { places.fitting(*sol, name) };
+        rows.into_iter().map(own).collect()
     };
     frames.iter().map(own_targets).collect()
 }

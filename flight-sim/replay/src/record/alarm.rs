@@ -49,9 +49,12 @@ impl Alarm {
         let (unit, needed) = (per.name(), one_in - 1);
         let calibrated = calibrated_on >= needed;
         let note = if !calibrated {
+            let cause =
+                if calibrated_on == 0 { "; none counts until the prior holds 64" } else { "" };
             Some(format!(
                 "too little typical data to calibrate the alarm: one false alarm in {one_in} \
-                 {unit}s needs the scores of {needed} typical {unit}s, and there are {calibrated_on}"
+                 {unit}s needs the scores of {needed} typical {unit}s, and there are {calibrated_on}\
+                 {cause}"
             ))
         } else {
             (calibrated_on < SCORES_PAST_THRESHOLD_MIN * one_in).then(|| {

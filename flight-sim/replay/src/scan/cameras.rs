@@ -1,11 +1,12 @@
 //! Divides the frames of a scan among their cameras. Each has a prior of its own.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::{Result, ensure};
 
 use super::survey::{Survey, Surveyed};
 use crate::config::Input;
+use crate::form::Form;
 use crate::priors::SavedPriors;
 use crate::rank::Sets;
 use crate::rank::crops::Crop;
@@ -49,9 +50,9 @@ impl<'s> Cameras<'s> {
             );
             cameras.skipped.extend_from_slice(skipped);
         }
-        let (usual, mut seen) = (usual_camera(sets, saved), HashSet::new());
-        let names =
-            Vec::from_iter(sets.scored.frames.iter().map(|it| it.camera().unwrap_or(usual)));
+        let (usual, mut seen) = (usual_cameras(sets, saved), HashSet::new());
+        let name_of = |it: &'s Surveyed| it.camera().unwrap_or(usual[&it.form.distinct_bands()]);
+        let names = Vec::from_iter(sets.scored.frames.iter().map(name_of));
         for &name in names.iter().filter(|&&name| seen.insert(name)) {
             let own =
                 sets.scored.frames.iter().enumerate().filter(|&(place, _)| names[place] == name);
@@ -62,6 +63,9 @@ impl<'s> Cameras<'s> {
             "there is no frame to scan{}",
             Skipped::last_of(&cameras.skipped)
         );
+        if let [first, second, ..] = &cameras.all[..] {
+            saved.refuse_if_bare(&first.track, &second.track)?;
+        }
         let mut files = HashSet::new();
         cameras.skipped.retain(|it| files.insert((it.file.clone(), it.reason.clone())));
         Ok(cameras)
@@ -120,23 +124,24 @@ impl<'s> Cameras<'s> {
     }
 }
 
-/// That of the frames that name none: the commonest that the others name, or else the prior's.
-fn usual_camera<'a>(sets: &'a Sets<Survey>, saved: &'a SavedPriors) -> &'a str {
-    let commonest = |survey: &'a Survey| {
+/// Those of the frames that name none, by their distinct bands: the commonest that such frames name.
+/// Where no frame names any, all are of one camera, which is the prior's.
+fn usual_cameras<'a>(sets: &'a Sets<Survey>, saved: &'a SavedPriors) -> BTreeMap<u32, &'a str> {
+    let commonest = |survey: &'a Survey, bands: Option<u32>| {
         let mut counts = BTreeMap::<_, usize>::new();
-        survey
-            .frames
-            .iter()
-            .filter_map(Surveyed::camera)
-            .for_each(|name| *counts.entry(name).or_default() += 1);
+        let alike = |it: &&Surveyed| bands.is_none_or(|bands| it.form.distinct_bands() == bands);
+        let names = survey.frames.iter().filter(alike).filter_map(Surveyed::camera);
+        names.for_each(|name| *counts.entry(name).or_default() += 1);
         counts.into_iter().max_by_key(|&(_, count)| count).map(|(name, _)| name)
     };
+    let named =
+        |bands| commonest(&sets.scored, bands).or_else(|| commonest(sets.prior.as_ref()?, bands));
     let forms = Vec::from_iter(sets.scored.frames.iter().map(|it| it.form));
-    let likeliest = likeliest_camera(usual_bands(&forms).unwrap_or(1));
-    let named = commonest(&sets.scored).or_else(|| commonest(sets.prior.as_ref()?));
-    match (named, &Vec::from_iter(saved.iter())[..]) {
-        (Some(name), _) => name,
+    let usual = |bands| match (named(None), &Vec::from_iter(saved.iter())[..]) {
+        (Some(_), _) => named(Some(bands)).unwrap_or(likeliest_camera(bands)),
         (None, &[(only, _)]) => &only.camera,
-        _ => likeliest,
-    }
+        _ => likeliest_camera(usual_bands(&forms).unwrap_or(1)),
+    };
+    let kinds = BTreeSet::from_iter(forms.iter().map(Form::distinct_bands));
+    kinds.into_iter().map(|bands| (bands, usual(bands))).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+pub use flight_sim_replay::COMPUTER_BYTES;
 use flight_sim_replay::{Memory, Profile, ProfileLine};
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,6 @@ use crate::sheet::Sheet;
 use crate::site::{Section, Site};
 use crate::words::{count, size, time};
 
-pub const COMPUTER_BYTES: u64 = 16 << 20;
 const FUNCTIONS_MAX: usize = 25;
 
 #[derive(Deserialize)]
