@@ -16,6 +16,9 @@ impl Need {
     /// Runs single PowerPC programs.
     pub const QEMU_USER: Self = Self::new("qemu-ppc", &["qemu-user"]);
 
+    /// Lets `tar` unpack `.xz` archives.
+    pub const XZ: Self = Self::new("xz", &["xz-utils"]);
+
     /// A program that answers `--version`, and its packages on Debian and Ubuntu.
     pub const fn new(program: &'static str, packages: &'static [&'static str]) -> Self {
         Self { program, variable: None, probe: &["--version"], packages }

@@ -17,7 +17,6 @@ const PACKAGE: Package = Package {
     archive: "xnnpack_0.0~git20241108.4ea82e5.orig.tar.xz",
     sha256: "90bde2caef0f880f627bab0dc805a86c4b8070cd98e3243db3046ab3f3be1a99",
 };
-const XZ: Need = Need::new("xz", &["xz-utils"]);
 
 /// GCC's choice of induction variables adds four instructions to the float kernels' inner loop.
 const FLOAT_FLAGS: &str = "-O2 -fno-ivopts -funroll-loops";
@@ -43,7 +42,7 @@ pub struct Ways {
 
 /// The `l2` score of a tile, each of whose `bands` is standardized by itself.
 pub fn autoencoder(target: &Path, layers: &[Convolution], bands: &[Crop]) -> Result<Ways> {
-    let mut shop = Workshop::open(target, "xnnpack", &[XZ])?;
+    let mut shop = Workshop::open(target, "xnnpack", &[Need::XZ])?;
     let mut input = Input::default().words([bands.len(), layers.len()]).bytes(bands.as_flattened());
     for Convolution { shape, weights, biases, slope } in layers {
         input = input

@@ -59,7 +59,9 @@ fn demo(arguments: &[&str]) -> Result<()> {
 
 fn bench(arguments: &[&str]) -> Result<()> {
     prepare_to_emulate()?;
+    setup::packages(&[flight_sim_cross::Need::XZ])?;
     if arguments.contains(&"--peers") && arguments.contains(&"--update") {
+        setup::compiler()?;
         // CI cannot lint this driver, since that downloads a peer.
         let manifest = "flight-sim/peers/drivers/math/Cargo.toml";
         let mut clippy =

@@ -17,7 +17,7 @@ const C_COMPILER: Need =
 
 /// Installs every program that the tests run.
 pub fn programs() -> Result<()> {
-    packages(&[QEMU, BINUTILS, C_COMPILER, Need::QEMU_USER, BROWSER])
+    packages(&[QEMU, BINUTILS, C_COMPILER, Need::QEMU_USER, Need::XZ, BROWSER])
 }
 
 /// Adds clippy, rustfmt and rust-src to a toolchain that was installed without them.
