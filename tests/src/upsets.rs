@@ -65,6 +65,15 @@ fn a_target_that_an_upset_clears_is_not_picked() {
 }
 
 #[test]
+fn an_upset_gives_no_pick_to_a_job_without_targets() {
+    let (mut computer, summary_bit) = computer_and(&of_vectors(), "summary");
+    let count_bit = summary_bit + 8 * std::mem::offset_of!(dropstone::Summary, pick_count) as u32;
+    computer.upset(count_bit, 1).unwrap();
+    let values = Vec::from_iter(0..160);
+    assert_eq!(damaged(computer.vectors(&values, 1, Purpose::Rank)), Some(Guarded::Results));
+}
+
+#[test]
 fn the_engine_carries_on_after_damage_to_what_it_can_do_without() {
     let values = Vec::from_iter((0..160).map(|at| at * at % 101));
     let rank = |computer: &mut Computer| computer.vectors(&values, 1, Purpose::Rank);

@@ -57,8 +57,8 @@ pub(crate) fn measure(model: &Model, tile: &[Crop], scalings: &mut [Scaling]) {
 
 fn standardizing(band: &Crop, sample_bits: u32) -> Scaling {
     let (mut sum, mut squares) = (0, 0);
-    for counts in band.as_chunks::<32>().0 {
-        for count in counts.iter().map(|&count| u32::from(count)) {
+    for counts in band.as_chunks::<8>().0 {
+        for count in counts.map(u32::from) {
             (sum, squares) = (sum + count, squares + count * count);
         }
     }

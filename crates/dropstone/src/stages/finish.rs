@@ -15,6 +15,9 @@ use crate::prior::{Slot, Tally};
 
 #[inline(never)]
 pub(super) fn finish(job: &mut Job, context: &mut Context) -> Result<Progress, Error> {
+    if context.state.summary.pick_count > 0 && context.state.target_count() == 0 {
+        return Err(Error::from(Cause::Damaged).about(Guarded::Results as usize));
+    }
     match job {
         Job::Frame { frame, info, .. } => clear_picks_again(frame, &info.view, context)?,
         Job::SavePrior(_) | Job::SaveToSlots(_) => Save::finish(job, context)?,
