@@ -71,24 +71,22 @@ impl<'a> Destination<'a> {
     ) -> Option<()> {
         let Self { strip_px, to_next_row, .. } = *self;
         let is_plain = (self.columns, self.sum_words) == (strip_px, 3 * strip_px);
-        let second = NARROW_STRIP_PX * self.spread;
-        let starts = match strip_px {
-            STRIP_PX => [0, second, to_next_row, to_next_row + second],
-            _ => [0, to_next_row, 0, 0],
-        };
         for (index, (channel, &bias)) in channels.iter().zip(biases).enumerate() {
             let rescale = Rescale::new(channel, bias, self.output.limit);
             let sums = sums.split_off(..self.sum_words)?;
             let plane = planes.get_mut(index * self.to_next_channel..)?;
             let halves = plane.split_at_mut_checked(self.to_lower_half)?;
-            match (is_plain, self.spread) {
-                (true, 1) => {
-                    write_group::<T, 1>(&rescale, sums.get(strip_px..)?, halves, &starts, narrow)
-                }
-                (true, _) => {
-                    write_group::<T, 2>(&rescale, sums.get(strip_px..)?, halves, &starts, narrow)
-                }
-                (false, _) => self.write_groups(&rescale, sums, halves, narrow),
+            macro_rules! group {
+                ($strip:ident, $spread:literal) => {
+                    write_group::<T, $strip, $spread>(&rescale, sums, halves, to_next_row, narrow)
+                };
+            }
+            match (is_plain, strip_px, self.spread) {
+                (true, STRIP_PX, 1) => group!(STRIP_PX, 1),
+                (true, STRIP_PX, _) => group!(STRIP_PX, 2),
+                (true, _, 1) => group!(NARROW_STRIP_PX, 1),
+                (true, ..) => group!(NARROW_STRIP_PX, 2),
+                (false, ..) => self.write_groups(&rescale, sums, halves, narrow),
             }?;
         }
         Some(())
@@ -120,17 +118,22 @@ impl<'a> Destination<'a> {
     }
 }
 
-/// The same for whole strips of one group, which most layers have. `sums` are the two rows',
-/// and each run of them has its place in `starts`.
+/// The same for whole strips of one group, which most layers have.
 #[inline(always)]
-fn write_group<T, const SPREAD: usize>(
+fn write_group<T, const STRIP: usize, const SPREAD: usize>(
     rescale: &Rescale,
     sums: &[u32],
     (upper, lower): (&mut [T], &mut [T]),
-    starts: &[usize; 4],
+    to_next_row: usize,
     narrow: impl Fn(u32) -> T,
 ) -> Option<()> {
-    for (words, &start) in sums.as_chunks::<NARROW_STRIP_PX>().0.iter().zip(starts) {
+    let runs = sums.get(STRIP..3 * STRIP)?.as_chunks::<NARROW_STRIP_PX>().0;
+    let second = NARROW_STRIP_PX * SPREAD;
+    let starts = match STRIP {
+        STRIP_PX => [0, second, to_next_row, to_next_row + second],
+        _ => [0, to_next_row, 0, 0],
+    };
+    for (words, start) in runs.iter().zip(starts) {
         let span = start..start + (NARROW_STRIP_PX - 1) * SPREAD + 1;
         let (upper, lower) = (upper.get_mut(span.clone())?, lower.get_mut(span)?);
         for (column, word) in words.iter().enumerate() {
