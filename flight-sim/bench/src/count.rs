@@ -3,7 +3,7 @@
 use std::fmt;
 
 use dropstone::Stage;
-use flight_sim_emulator::CLOCK_HZ;
+use flight_sim_emulator::seconds;
 use flight_sim_replay::Cost;
 use serde::Serialize;
 
@@ -19,7 +19,7 @@ pub struct Count {
 impl Count {
     /// The modelled time, such as `1.20-3.41 ms`.
     pub fn time(&self) -> String {
-        let seconds = self.cycles.map(|cycles| cycles as f64 / CLOCK_HZ as f64);
+        let seconds = seconds(self.cycles);
         let (scale, unit) = if seconds[1] < 1.0 { (1e3, "ms") } else { (1.0, "s") };
         let [low, high] = seconds.map(|seconds| seconds * scale);
         let decimals = decimals(high);

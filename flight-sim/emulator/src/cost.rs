@@ -8,6 +8,11 @@ use flight_sim_board::{STAGES_MAX, Work};
 /// The clock of the modelled processor.
 pub const CLOCK_HZ: u64 = 133_000_000;
 
+/// Modelled cycles as seconds at [`CLOCK_HZ`], low and high.
+pub fn seconds(cycles: [u64; 2]) -> [f64; 2] {
+    cycles.map(|cycles| cycles as f64 / CLOCK_HZ as f64)
+}
+
 /// What the library's calls cost, by the stage that the firmware named for each.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
@@ -53,7 +58,7 @@ impl StageCost {
 
     /// The modelled cycles as seconds at [`CLOCK_HZ`], low and high.
     pub fn seconds(&self) -> [f64; 2] {
-        self.cycles.map(|cycles| cycles as f64 / CLOCK_HZ as f64)
+        seconds(self.cycles)
     }
 }
 

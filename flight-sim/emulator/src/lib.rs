@@ -27,7 +27,7 @@ use std::{env, mem};
 
 use flight_sim_board::{Event, TRAY_BYTES};
 
-pub use cost::{CLOCK_HZ, Cost, FunctionCost, StageCost};
+pub use cost::{CLOCK_HZ, Cost, FunctionCost, StageCost, seconds};
 pub use error::Error;
 pub use flight_sim_board::{Drill, STAGES_MAX};
 pub use image::{FIRMWARE, FLIGHT_OBJECT, Footprint};

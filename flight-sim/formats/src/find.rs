@@ -45,7 +45,7 @@ pub struct Entry {
 impl Entry {
     /// Whether its sol is a real one, and not just a number in name order.
     pub fn is_dated(&self) -> bool {
-        self.sol_source != SolSource::NameOrder
+        self.sol_source.is_dated()
     }
 }
 

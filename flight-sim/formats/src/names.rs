@@ -21,6 +21,13 @@ pub enum SolSource {
     NameOrder,
 }
 
+impl SolSource {
+    /// Whether the sol is a real one.
+    pub fn is_dated(self) -> bool {
+        self != Self::NameOrder
+    }
+}
+
 pub struct When {
     pub sol: Option<(u32, SolSource)>,
     pub clock: Option<u32>,

@@ -3,7 +3,7 @@
 use std::ops::AddAssign;
 
 use dropstone::Stage;
-use flight_sim_emulator::CLOCK_HZ;
+use flight_sim_emulator::seconds;
 use flight_sim_protocol::OTHER_CALLS;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 use serde_json::Value;
@@ -127,8 +127,4 @@ impl Serialize for Cost {
         fields.serialize_field("stage_seconds", &stage_seconds)?;
         fields.end()
     }
-}
-
-fn seconds(cycles: [u64; 2]) -> [f64; 2] {
-    cycles.map(|cycles| cycles as f64 / CLOCK_HZ as f64)
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use flight_sim_evaluate::{TopTwo, outline_under};
+use flight_sim_formats::Entry;
 use flight_sim_formats::tables::{self, NovelTarget, Place, Places};
-use flight_sim_formats::{Entry, SolSource};
 
 use crate::mission::Mission;
 use crate::record::{FrameRecord, TargetRecord};
@@ -77,7 +77,7 @@ impl Labels {
 
     /// The frames with a novel target, which are the only ones that the first paper scores.
     pub fn frames<'r>(&self, replay: &'r Replay) -> impl Iterator<Item = &'r FrameRecord> {
-        let is_dated = |frame: &FrameRecord| frame.sol_source != SolSource::NameOrder;
+        let is_dated = |frame: &FrameRecord| frame.sol_source.is_dated();
         let has_dated = replay.frames.iter().any(is_dated);
         replay.frames.iter().filter(move |frame| match has_dated && !is_dated(frame) {
             true => !self.novel.places.naming(frame.sol, &frame.file).is_empty(),

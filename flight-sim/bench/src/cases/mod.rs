@@ -3,9 +3,6 @@
 mod list;
 mod stored;
 
-use std::sync::Mutex;
-use std::thread;
-
 use anyhow::{Context, Result};
 use flight_sim_replay::{Profile, ProfileLine};
 use serde_json::{Map, Value, json};
@@ -80,20 +77,11 @@ impl Group<'_> {
 
 /// On every core, since counts do not depend on what else runs.
 fn run_all(cases: &[&Case], ours: Ours) -> Result<Vec<Run<()>>> {
-    let mut runs = Vec::from_iter(cases.iter().map(|_| None));
-    let waiting = Mutex::new(cases.iter().zip(&mut runs));
-    let next = || waiting.lock().expect("no case panics").next();
-    thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
-            scope.spawn(|| {
-                while let Some((case, run)) = next() {
-                    eprintln!("counting {}", case.name);
-                    *run = Some((case.job)(ours).with_context(|| case.name.clone()));
-                }
-            });
-        }
-    });
-    runs.into_iter().flatten().collect()
+    let run = |case: &&Case| {
+        eprintln!("counting {}", case.name);
+        (case.job)(ours).with_context(|| case.name.clone())
+    };
+    flight_sim_replay::all_at_once(cases, run).into_iter().collect()
 }
 
 fn row(case: &Case, counts: &[(&str, Count)]) -> Vec<String> {
